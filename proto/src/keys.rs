@@ -1,0 +1,1 @@
+//! Key names, as `send-keys` and key bindings spell them.

@@ -1,0 +1,1 @@
+//! An agent's state, turns and replies, from evidence and time.

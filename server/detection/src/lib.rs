@@ -1,0 +1,1 @@
+//! Which agent a process is, and what its screen shows.

@@ -1,0 +1,1 @@
+//! The hooks and plugins that Herdr installs into agents.

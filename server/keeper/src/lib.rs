@@ -1,0 +1,1 @@
+//! The process that owns pane processes and outlives the server.

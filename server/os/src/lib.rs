@@ -1,0 +1,1 @@
+//! Every call that differs between Linux and macOS.

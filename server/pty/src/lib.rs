@@ -1,0 +1,1 @@
+//! A terminal on a live PTY: its reader, input queue and watchers.

@@ -1,0 +1,1 @@
+//! The Herdr server: workspaces, panes, agents and the gRPC services.

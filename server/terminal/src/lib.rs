@@ -1,0 +1,1 @@
+//! A pane's terminal: emulator, history, frames and input encoding.

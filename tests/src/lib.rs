@@ -1,0 +1,1 @@
+//! End-to-end tests, the mock model and the benchmark.
