@@ -6,6 +6,7 @@ mod error;
 pub mod keys;
 pub mod style;
 pub mod text;
+pub mod width;
 
 pub use error::{Error, Result};
 
