@@ -1,1 +1,28 @@
 //! Every call that differs between Linux and macOS.
+//!
+//! It reports facts about processes and hands out descriptors. What they mean for a pane or an agent
+//! is left to the callers.
+
+#[cfg_attr(target_os = "linux", path = "linux.rs")]
+#[cfg_attr(target_os = "macos", path = "macos.rs")]
+mod platform;
+mod processes;
+
+use std::os::fd::AsFd;
+
+pub use platform::{
+    adopt_orphans, cwd, exit_watch, max_open_files, open_files, receive_flags, shared_memory,
+};
+pub use processes::{Process, env_var, group_members, parent, process, session_groups};
+
+/// The process group that a terminal's input goes to.
+pub fn foreground_group(master: impl AsFd) -> Option<u32> {
+    use std::os::fd::AsRawFd;
+    // SAFETY: the descriptor is open, and the call takes no pointer.
+    let group = unsafe { libc::tcgetpgrp(master.as_fd().as_raw_fd()) };
+    u32::try_from(group).ok().filter(|&group| group > 0)
+}
+
+pub fn hostname() -> String {
+    rustix::system::uname().nodename().to_string_lossy().into_owned()
+}

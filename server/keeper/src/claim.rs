@@ -1,0 +1,80 @@
+//! Becoming a session's one keeper: its directory, its lock and its socket.
+
+use std::fs::{self, DirBuilder, File, Permissions, TryLockError};
+use std::io::{self, ErrorKind};
+use std::os::unix::fs::{DirBuilderExt, FileTypeExt, MetadataExt, OpenOptionsExt, PermissionsExt};
+use std::os::unix::net::{UnixListener, UnixStream};
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use herdr_proto::{Error, Result};
+use rustix::fs::Mode;
+use rustix::process::{geteuid, umask};
+
+/// How long the lock's holder gets to turn out to be dying, and how long to finish a stop.
+const DYING: Duration = Duration::from_millis(100);
+const STOPPING: Duration = Duration::from_secs(5);
+
+/// Creates a directory that only its owner may enter, or makes an existing one so.
+pub fn private_dir(dir: &Path) -> io::Result<()> {
+    create_dir(dir)?;
+    let found = fs::metadata(dir)?;
+    let is_communal = found.mode() & 0o1000 != 0;
+    if found.mode() & 0o077 != 0 && found.uid() == geteuid().as_raw() && !is_communal {
+        fs::set_permissions(dir, Permissions::from_mode(0o700))?;
+    }
+    Ok(())
+}
+
+/// Takes the session's lock, and then listens on its socket.
+pub fn claim(dir: &Path, socket: &Path) -> Result<(File, UnixListener)> {
+    let failed = |path: &Path, error: io::Error| match error.kind() {
+        ErrorKind::AddrInUse => Error::refused(
+            "server_already_running",
+            format!("a server is already running on {}", socket.display()),
+        ),
+        _ => Error::failed("server_start_failed", format!("cannot use {}: {error}", path.display())),
+    };
+    let lock = private_dir(dir).and_then(|()| lock(dir, socket)).map_err(|error| failed(dir, error))?;
+    let listener = listen(socket).map_err(|error| failed(socket, error))?;
+    Ok((lock, listener))
+}
+
+fn create_dir(dir: &Path) -> io::Result<()> {
+    DirBuilder::new().recursive(true).mode(0o700).create(dir)
+}
+
+fn lock(dir: &Path, socket: &Path) -> io::Result<File> {
+    let file = File::options().create(true).append(true).mode(0o600).open(dir.join("herdr.lock"))?;
+    let start = Instant::now();
+    loop {
+        match file.try_lock() {
+            Ok(()) => return Ok(file),
+            Err(TryLockError::Error(error)) => return Err(error),
+            // A session that is stopping gives up its socket first.
+            Err(TryLockError::WouldBlock)
+                if start.elapsed() > if socket.exists() { DYING } else { STOPPING } =>
+            {
+                return Err(ErrorKind::AddrInUse.into());
+            }
+            Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(5)),
+        }
+    }
+}
+
+fn listen(socket: &Path) -> io::Result<UnixListener> {
+    match fs::symlink_metadata(socket) {
+        Err(_) => socket.parent().map_or(Ok(()), create_dir)?,
+        Ok(found) if !found.file_type().is_socket() => return Err(io::Error::other("it is not a socket")),
+        // Another session, or Herdr 0.8, can be listening here without our lock.
+        Ok(_) => match UnixStream::connect(socket) {
+            Ok(_) => return Err(ErrorKind::AddrInUse.into()),
+            Err(error) if error.kind() == ErrorKind::ConnectionRefused => fs::remove_file(socket)?,
+            Err(error) => return Err(error),
+        },
+    }
+    let previous = umask(Mode::from_raw_mode(0o177));
+    let listener = UnixListener::bind(socket);
+    umask(previous);
+    listener
+}

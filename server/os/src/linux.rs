@@ -1,0 +1,100 @@
+//! Linux: `/proc`, memfd and pidfd.
+
+use std::fs;
+use std::io;
+use std::os::fd::OwnedFd;
+use std::path::PathBuf;
+
+use rustix::fs::{Dir, MemfdFlags, Mode, OFlags, SeekFrom, memfd_create, open, seek};
+use rustix::net::RecvFlags;
+use rustix::process::{Pid, PidfdFlags, Resource, getpid, getrlimit, pidfd_open, set_child_subreaper};
+
+use crate::Process;
+
+/// Everything but the arguments.
+pub(crate) fn status(pid: u32) -> Option<Process> {
+    let bytes = fs::read(format!("/proc/{pid}/stat")).ok()?;
+    let stat = String::from_utf8_lossy(&bytes);
+    // The name may itself hold spaces and brackets.
+    let (name, rest) = stat.split_once('(')?.1.rsplit_once(')')?;
+    let mut fields = rest.split_ascii_whitespace();
+    fields.next().filter(|state| !matches!(*state, "Z" | "X"))?;
+    let parent = fields.next()?.parse().ok()?;
+    let group = fields.next()?.parse().ok()?;
+    Some(Process { pid, parent, group, name: name.to_owned(), argv: Vec::new() })
+}
+
+pub(crate) fn all_pids() -> Vec<u32> {
+    pids_from(0).collect()
+}
+
+/// Pids that may be in a process group: those given out since its leader's.
+///
+/// No call lists a group, and many kernels are built without `/proc/PID/task/TID/children`.
+pub(crate) fn group_candidates(group: u32, limit: usize) -> Vec<u32> {
+    let mut pids: Vec<u32> = pids_from(group).take(limit).collect();
+    let load = fs::read_to_string("/proc/loadavg").unwrap_or_default();
+    let newest = load.split_ascii_whitespace().last().and_then(|pid| pid.parse::<u32>().ok());
+    if let Some(newest) = newest.filter(|&newest| newest < group) {
+        // The numbers have wrapped around.
+        pids.extend(pids_from(0).take_while(|&pid| pid <= newest).take(limit - pids.len()));
+    }
+    pids
+}
+
+/// The pids that exist, rising from `first`.
+fn pids_from(first: u32) -> impl Iterator<Item = u32> {
+    // In /proc, a process's entry lies at its pid plus this.
+    const PID_OFFSET: u64 = 258;
+    let flags = OFlags::RDONLY | OFlags::DIRECTORY | OFlags::CLOEXEC;
+    let entries = open("/proc", flags, Mode::empty()).and_then(|proc| {
+        seek(&proc, SeekFrom::Start(u64::from(first) + PID_OFFSET))?;
+        Dir::new(proc)
+    });
+    let entries = entries.into_iter().flatten().map_while(Result::ok);
+    entries.filter_map(|entry| entry.file_name().to_str().ok()?.parse().ok())
+}
+
+pub(crate) fn arguments(pid: u32) -> Option<Vec<u8>> {
+    fs::read(format!("/proc/{pid}/cmdline")).ok()
+}
+
+pub(crate) fn environment(pid: u32) -> Option<Vec<u8>> {
+    fs::read(format!("/proc/{pid}/environ")).ok()
+}
+
+/// A process's working directory.
+pub fn cwd(pid: u32) -> Option<PathBuf> {
+    fs::read_link(format!("/proc/{pid}/cwd")).ok()
+}
+
+/// The paths of the files that a process has open.
+pub fn open_files(pid: u32) -> Vec<PathBuf> {
+    let descriptors = fs::read_dir(format!("/proc/{pid}/fd")).into_iter().flatten().flatten();
+    descriptors.filter_map(|fd| fs::read_link(fd.path()).ok()).filter(|path| path.is_absolute()).collect()
+}
+
+/// An empty file that lives in memory, for as long as any process holds it.
+pub fn shared_memory() -> io::Result<OwnedFd> {
+    Ok(memfd_create("herdr", MemfdFlags::CLOEXEC)?)
+}
+
+/// A descriptor that becomes readable when a process exits, be it our child or not.
+pub fn exit_watch(pid: Pid) -> io::Result<OwnedFd> {
+    Ok(pidfd_open(pid, PidfdFlags::empty())?)
+}
+
+/// Makes this process the parent of its orphaned descendants, where the system can.
+pub fn adopt_orphans() -> io::Result<()> {
+    Ok(set_child_subreaper(Some(getpid()))?)
+}
+
+/// The highest soft limit on open files that may be set.
+pub fn max_open_files() -> Option<u64> {
+    getrlimit(Resource::Nofile).maximum
+}
+
+/// Flags for `recvmsg` that mark received descriptors close-on-exec at once, where the system can.
+pub fn receive_flags() -> RecvFlags {
+    RecvFlags::CMSG_CLOEXEC
+}
