@@ -315,6 +315,8 @@ fn catch_signals() -> io::Result<(UnixStream, Arc<AtomicBool>)> {
     let (signals, waker) = UnixStream::pair()?;
     signals.set_nonblocking(true)?;
     let asked_to_stop = Arc::new(AtomicBool::new(false));
+    // SAFETY: no handler is installed. Servers inherit this, so past `ulimit -f` a write merely fails.
+    unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_IGN) };
     for signal in [SIGTERM, SIGINT, SIGHUP, SIGCHLD] {
         // Under nohup, a hang-up is not meant for us.
         if signal == SIGHUP && is_ignored(signal) {

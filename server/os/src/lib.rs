@@ -11,7 +11,7 @@ mod processes;
 use std::os::fd::AsFd;
 
 pub use platform::{
-    adopt_orphans, cwd, exit_watch, max_open_files, open_files, receive_flags, shared_memory,
+    adopt_orphans, cpu_time, cwd, exit_watch, max_open_files, open_files, receive_flags, shared_memory,
 };
 pub use processes::{Process, env_var, group_members, parent, process, session_groups};
 

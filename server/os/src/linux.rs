@@ -4,6 +4,7 @@ use std::fs;
 use std::io;
 use std::os::fd::OwnedFd;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use rustix::fs::{Dir, MemfdFlags, Mode, OFlags, SeekFrom, memfd_create, open, seek};
 use rustix::net::RecvFlags;
@@ -11,17 +12,32 @@ use rustix::process::{Pid, PidfdFlags, Resource, getpid, getrlimit, pidfd_open, 
 
 use crate::Process;
 
-/// Everything but the arguments.
-pub(crate) fn status(pid: u32) -> Option<Process> {
+/// A process's name, and the fields of its `stat` that follow it.
+fn stat(pid: u32) -> Option<(String, String)> {
     let bytes = fs::read(format!("/proc/{pid}/stat")).ok()?;
     let stat = String::from_utf8_lossy(&bytes);
     // The name may itself hold spaces and brackets.
     let (name, rest) = stat.split_once('(')?.1.rsplit_once(')')?;
-    let mut fields = rest.split_ascii_whitespace();
+    Some((name.to_owned(), rest.to_owned()))
+}
+
+/// Everything but the arguments.
+pub(crate) fn status(pid: u32) -> Option<Process> {
+    let (name, fields) = stat(pid)?;
+    let mut fields = fields.split_ascii_whitespace();
     fields.next().filter(|state| !matches!(*state, "Z" | "X"))?;
     let parent = fields.next()?.parse().ok()?;
     let group = fields.next()?.parse().ok()?;
-    Some(Process { pid, parent, group, name: name.to_owned(), argv: Vec::new() })
+    Some(Process { pid, parent, group, name, argv: Vec::new() })
+}
+
+/// The processor time that a process has used, in steps of 10 ms.
+pub fn cpu_time(pid: u32) -> Option<Duration> {
+    let (_, fields) = stat(pid)?;
+    let user_and_system = fields.split_ascii_whitespace().skip(11).take(2);
+    let ticks: Option<u64> = user_and_system.map(|ticks| ticks.parse::<u64>().ok()).sum();
+    // `USER_HZ` is 100 on every architecture that Rust supports.
+    Some(Duration::from_millis(ticks? * 10))
 }
 
 pub(crate) fn all_pids() -> Vec<u32> {

@@ -7,6 +7,7 @@ use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 use std::ptr::{null, null_mut};
+use std::time::Duration;
 
 use rustix::io::{FdFlags, fcntl_setfd};
 use rustix::net::RecvFlags;
@@ -42,11 +43,12 @@ fn path_of(vnode: &libc::vnode_info_path) -> PathBuf {
 }
 
 fn sysctl(name: &CStr) -> Option<u64> {
-    let (mut value, mut size): (c_int, _) = (0, size_of::<c_int>());
+    // Little-endian, so a value of four bytes reads right too.
+    let (mut value, mut size) = (0u64, size_of::<u64>());
     // SAFETY: the buffer is as large as `size` says.
     let failed =
         unsafe { libc::sysctlbyname(name.as_ptr(), (&raw mut value).cast(), &mut size, null_mut(), 0) };
-    u64::try_from(value).ok().filter(|_| failed == 0)
+    (failed == 0).then_some(value)
 }
 
 /// Everything but the arguments.
@@ -58,6 +60,19 @@ pub(crate) fn status(pid: u32) -> Option<Process> {
     let name = String::from_utf8_lossy(&text_of(&info.pbsi_comm)).into_owned();
     let process = Process { pid, parent: info.pbsi_ppid, group: info.pbsi_pgid, name, argv: Vec::new() };
     (info.pbsi_status != libc::SZOMB).then_some(process)
+}
+
+/// The processor time that a process has used.
+pub fn cpu_time(pid: u32) -> Option<Duration> {
+    // SAFETY: the struct is plain data, and is the one that this flavour fills.
+    let info: libc::proc_taskinfo = unsafe {
+        query(|info, size| libc::proc_pidinfo(pid as c_int, libc::PROC_PIDTASKINFO, 0, info, size))?
+    };
+    // The totals are in ticks of the time base, which are nanoseconds only on Intel.
+    let ticks_per_second = sysctl(c"hw.tbfrequency").filter(|&rate| rate > 0)?;
+    Some(Duration::from_secs_f64(
+        (info.pti_total_user + info.pti_total_system) as f64 / ticks_per_second as f64,
+    ))
 }
 
 fn list_pids(capacity: usize, list: impl FnOnce(*mut libc::c_void, c_int) -> c_int) -> Vec<u32> {
