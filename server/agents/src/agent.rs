@@ -1,0 +1,239 @@
+//! One agent's life in a pane: its launch, its turns and its dialogs.
+
+use serde::{Deserialize, Serialize};
+
+use crate::decide::{Evidence, Source, Told, decide};
+use crate::screen::{Question, Screen};
+use crate::{Millis, Outcome, State, Turns, sooner};
+
+/// A launched agent must stay idle this long, since some draw their input box before a trust dialog.
+const LAUNCH_SETTLE: Millis = 400;
+/// A prompt that changed the screen and showed no work was a turn too quick to see, once the screen
+/// has been still for this long.
+const UNSEEN_TURN: Millis = 1500;
+/// The same, where reports would have told of any work, and the prompt was likely a local command.
+const UNREPORTED_TURN: Millis = 3500;
+/// A turn that ends this soon after an interrupt key was ended by it.
+const INTERRUPT: Millis = 3000;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Dialog {
+    pub id: String,
+    /// `None` while no menu can be read.
+    pub question: Option<Question>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum LaunchFailure {
+    TimedOut,
+    Exited,
+    OtherKind(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Launch {
+    pub kind: String,
+    pub deadline: Millis,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Agent {
+    /// Tells it from the pane's earlier and later agents.
+    pub id: u64,
+    pub name: Option<String>,
+    /// Its kind or reported label; `None` until a launch is detected.
+    pub label: Option<String>,
+    pub state: State,
+    pub decided_by: Source,
+    pub state_since: Millis,
+    /// It has a result that nobody has looked at.
+    pub unseen: bool,
+    pub turns: Turns,
+    pub dialog: Option<Dialog>,
+    /// The command that it was launched with; empty if a person started it.
+    pub argv: Vec<String>,
+    pub(crate) launch: Option<Launch>,
+    pub(crate) appeared_at: Millis,
+    been_ready: bool,
+    dialogs_shown: u64,
+    unblocked_at: Option<Millis>,
+    /// When a prompt went to it between turns.
+    submitted_at: Option<Millis>,
+    has_follow_up: bool,
+    interrupted_at: Option<Millis>,
+}
+
+/// What an agent is judged on.
+pub(crate) struct Facts<'a> {
+    pub told: Option<Told>,
+    /// How the program says that its last turn ended.
+    pub told_ending: Option<Outcome>,
+    pub screen: &'a Screen,
+    pub has_rules: bool,
+    pub suspended: bool,
+}
+
+impl Agent {
+    pub(crate) fn new(id: u64, now: Millis) -> Self {
+        Self { id, appeared_at: now, state_since: now, ..Self::default() }
+    }
+
+    pub fn is_launching(&self) -> bool {
+        self.launch.is_some()
+    }
+
+    pub fn has_been_ready(&self) -> bool {
+        self.been_ready
+    }
+
+    /// Whether a prompt was submitted whose turn has not begun.
+    pub fn awaits_turn(&self) -> bool {
+        self.submitted_at.is_some()
+    }
+
+    /// Notes that Enter is being pressed on a prompt, and returns the turn that takes it.
+    pub fn submit(&mut self, now: Millis) -> u64 {
+        self.interrupted_at = None;
+        if self.turns.running {
+            self.has_follow_up = true;
+            return self.turns.number;
+        }
+        self.submitted_at = Some(now);
+        self.turns.number + 1
+    }
+
+    /// The submitted prompt came to nothing.
+    pub fn abandon_submission(&mut self) {
+        self.submitted_at = None;
+    }
+
+    pub fn interrupt(&mut self, now: Millis) {
+        self.interrupted_at = self.turns.running.then_some(now);
+    }
+
+    /// Brings the agent up to `now`, and returns when to do so again if nothing else happens.
+    pub(crate) fn advance(&mut self, facts: &Facts, now: Millis) -> Option<Millis> {
+        if facts.suspended || self.label.is_none() {
+            self.enter(State::Unknown, now);
+            self.dialog = None;
+            return None;
+        }
+        let evidence = Evidence {
+            told: facts.told,
+            screen: facts.screen,
+            has_rules: facts.has_rules,
+            before: self.state,
+            in_turn: self.turns.running,
+            unblocked_at: self.unblocked_at,
+            has_follow_up: self.has_follow_up,
+            booting_since: (!self.been_ready && self.turns.number == 0).then_some(self.appeared_at),
+        };
+        let verdict = decide(&evidence, now);
+        let before = self.state;
+        self.decided_by = verdict.by;
+        self.enter(verdict.state, now);
+        self.follow_turn(before, facts, now);
+        self.follow_dialog(facts.screen);
+        sooner(verdict.wake, sooner(self.follow_submission(facts, now), self.follow_launch(now)))
+    }
+
+    fn enter(&mut self, state: State, now: Millis) {
+        if state != self.state {
+            self.unblocked_at = (self.state == State::Blocked && state == State::Unknown).then_some(now);
+            (self.state, self.state_since) = (state, now);
+        }
+    }
+
+    fn follow_turn(&mut self, before: State, facts: &Facts, now: Millis) {
+        let is_work = match self.state {
+            State::Working => true,
+            State::Blocked => self.awaits_turn(),
+            State::Unknown => self.awaits_turn() && self.decided_by == Source::Stillness,
+            State::Idle => false,
+        };
+        if is_work && !self.turns.running {
+            self.turns.begin(self.submitted_at.take().unwrap_or(now));
+            self.unseen = false;
+        }
+        if self.state != State::Idle {
+            return;
+        }
+        let reported = matches!(self.decided_by, Source::Report | Source::Lifecycle);
+        if self.turns.running {
+            self.turns.end(self.outcome(facts), now);
+            (self.has_follow_up, self.interrupted_at, self.unseen) = (false, None, true);
+        } else if before == State::Blocked && (self.been_ready || reported) {
+            self.unseen = true;
+        } else if before == State::Unknown && reported {
+            self.unseen |= self.been_ready;
+        }
+        if before != State::Idle && facts.told_ending.is_some() {
+            self.unseen = true;
+        }
+        self.been_ready |= self.launch.is_none();
+    }
+
+    fn outcome(&self, facts: &Facts) -> Outcome {
+        let screen = facts.screen;
+        let shown = screen.look.ending.filter(|_| screen.changed_at >= self.turns.began_at);
+        // A program that goes idle without a result, just after a key, was cancelled by that key.
+        let cancelled_at = match self.decided_by {
+            Source::ProgramStatus => screen.input_at.filter(|&at| at > self.turns.began_at + 100),
+            _ => None,
+        };
+        let by_key = self.interrupted_at.or(cancelled_at).is_some_and(|at| self.state_since < at + INTERRUPT);
+        match (facts.told_ending, shown) {
+            (Some(Outcome::Completed), Some(Outcome::Failed)) => Outcome::Failed,
+            (Some(outcome), _) | (None, Some(outcome)) => outcome,
+            (None, None) if by_key => Outcome::Interrupted,
+            (None, None) => Outcome::Completed,
+        }
+    }
+
+    fn follow_dialog(&mut self, screen: &Screen) {
+        let shown = screen.look.question.as_ref();
+        // A menu in words that no rule knows proves no state, but it can still be answered.
+        if self.state != State::Blocked && !(self.state == State::Unknown && screen.look.dialog_like) {
+            self.dialog = None;
+            return;
+        }
+        let is_same =
+            |dialog: &Dialog| dialog.question.as_ref().zip(shown).is_none_or(|(a, b)| a.asks_the_same(b));
+        match self.dialog.as_mut().filter(|dialog| is_same(dialog)) {
+            Some(dialog) => dialog.question = shown.cloned().or(dialog.question.take()),
+            None => {
+                self.dialogs_shown += 1;
+                let id = format!("d{:x}-{}", self.appeared_at, self.dialogs_shown);
+                self.dialog = Some(Dialog { id, question: shown.cloned() });
+            }
+        }
+    }
+
+    fn follow_submission(&mut self, facts: &Facts, now: Millis) -> Option<Millis> {
+        let screen = facts.screen;
+        let submitted_at =
+            self.submitted_at.filter(|&at| self.state == State::Idle && screen.changed_at > at)?;
+        let due = screen.changed_at + if facts.told.is_some() { UNREPORTED_TURN } else { UNSEEN_TURN };
+        if now < due {
+            return Some(due);
+        }
+        self.turns.begin(submitted_at);
+        self.turns.end(screen.look.ending.unwrap_or(Outcome::Completed), now);
+        (self.submitted_at, self.unseen) = (None, true);
+        None
+    }
+
+    fn follow_launch(&mut self, now: Millis) -> Option<Millis> {
+        self.launch.as_ref()?;
+        match self.state {
+            State::Idle if now < self.state_since + LAUNCH_SETTLE => {
+                return Some(self.state_since + LAUNCH_SETTLE);
+            }
+            State::Idle => (self.launch, self.been_ready, self.unseen) = (None, true, false),
+            State::Blocked => self.launch = None,
+            State::Working | State::Unknown => {}
+        }
+        None
+    }
+}
