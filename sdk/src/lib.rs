@@ -1,1 +1,16 @@
-//! The Rust client for Herdr.
+//! The Rust client for Herdr: where a session's files are, what the config says, and connections to
+//! servers on this machine or over SSH.
+//!
+//! It holds no session state of its own and draws nothing. That is left to the server and the clients.
+
+mod client;
+pub mod config;
+pub mod files;
+mod host;
+mod launch;
+pub mod paths;
+
+pub use client::{Client, Transport};
+pub use herdr_proto::{self as proto, Error, Result, v1};
+pub use host::Host;
+pub use paths::Session;
