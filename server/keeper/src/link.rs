@@ -39,7 +39,7 @@ pub struct Inherited {
     pub panes: Vec<KeptPane>,
     /// Answer each with [`Keeper::close`]; until then it is repeated to every later server.
     pub exits: mpsc::UnboundedReceiver<Exit>,
-    /// Shared memory for the whole session that outlives this server; empty for the first one.
+    /// An unnamed file for the whole session that outlives this server; empty for the first one.
     pub store: OwnedFd,
 }
 

@@ -95,7 +95,7 @@ impl Supervisor {
         let facts =
             SessionFacts { version: 0, keeper_pid: 0, socket, server_argv, pane_open_files, panes: 0 };
         serde_json::to_vec(&facts)?;
-        let mut this = Self::new(facts, vec![listener, lock, Arc::new(herdr_os::shared_memory()?)]);
+        let mut this = Self::new(facts, vec![listener, lock, Arc::new(herdr_os::unnamed_file()?)]);
         this.restart_at = Some(Instant::now());
         Ok(this)
     }

@@ -12,6 +12,7 @@ use std::os::fd::AsFd;
 
 pub use platform::{
     adopt_orphans, cpu_time, cwd, exit_watch, max_open_files, open_files, receive_flags, shared_memory,
+    unnamed_file,
 };
 pub use processes::{Process, env_var, group_members, parent, process, session_groups};
 
@@ -21,6 +22,15 @@ pub fn foreground_group(master: impl AsFd) -> Option<u32> {
     // SAFETY: the descriptor is open, and the call takes no pointer.
     let group = unsafe { libc::tcgetpgrp(master.as_fd().as_raw_fd()) };
     u32::try_from(group).ok().filter(|&group| group > 0)
+}
+
+/// Gives the pages of a mapping of [`shared_memory`] back to the system.
+///
+/// # Safety
+/// The range must be page-aligned and inside such a mapping. Its contents are lost.
+pub unsafe fn release_shared_pages(start: *mut u8, length: usize) {
+    // SAFETY: the caller vouches for the range. A refusal only leaves the pages in use.
+    unsafe { libc::madvise(start.cast(), length, platform::RELEASE_ADVICE) };
 }
 
 pub fn hostname() -> String {

@@ -90,8 +90,15 @@ pub fn open_files(pid: u32) -> Vec<PathBuf> {
     descriptors.filter_map(|fd| fs::read_link(fd.path()).ok()).filter(|path| path.is_absolute()).collect()
 }
 
-/// An empty file that lives in memory, for as long as any process holds it.
+pub(crate) const RELEASE_ADVICE: libc::c_int = libc::MADV_REMOVE;
+
+/// Empty memory that lasts for as long as any process holds it. Size it once, and map it.
 pub fn shared_memory() -> io::Result<OwnedFd> {
+    unnamed_file()
+}
+
+/// An empty file to read and write, which lasts for as long as any process holds it.
+pub fn unnamed_file() -> io::Result<OwnedFd> {
     Ok(memfd_create("herdr", MemfdFlags::CLOEXEC)?)
 }
 

@@ -7,11 +7,13 @@ use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 use std::ptr::{null, null_mut};
+use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
 
 use rustix::io::{FdFlags, fcntl_setfd};
 use rustix::net::RecvFlags;
 use rustix::process::{Pid, Resource, getrlimit};
+use rustix::shm;
 
 use crate::Process;
 
@@ -150,11 +152,21 @@ pub fn open_files(pid: u32) -> Vec<PathBuf> {
     files.filter_map(|fd| open(fd.proc_fd)).map(|open: OpenVnode| path_of(&open.vnode)).collect()
 }
 
-/// An empty file with no name, for as long as any process holds it.
-///
-/// POSIX shared memory here can be sized only once and cannot be read or written, so this is an
-/// unlinked temporary file.
+pub(crate) const RELEASE_ADVICE: c_int = libc::MADV_FREE;
+
+/// Empty memory that lasts for as long as any process holds it. Size it once, and map it.
 pub fn shared_memory() -> io::Result<OwnedFd> {
+    static MADE: AtomicU32 = AtomicU32::new(0);
+    // Names may have 31 bytes.
+    let name = format!("/herdr-{:x}-{:x}", std::process::id(), MADE.fetch_add(1, Ordering::Relaxed));
+    let flags = shm::OFlags::CREATE | shm::OFlags::EXCL | shm::OFlags::RDWR;
+    let memory = shm::open(&name, flags, shm::Mode::RUSR | shm::Mode::WUSR)?;
+    shm::unlink(&name)?;
+    Ok(memory)
+}
+
+/// An empty file to read and write, which lasts for as long as any process holds it.
+pub fn unnamed_file() -> io::Result<OwnedFd> {
     Ok(tempfile::tempfile()?.into())
 }
 
