@@ -1,0 +1,120 @@
+//! Reads the question and the choices of a dialog.
+
+use herdr_proto::v1 as pb;
+use serde::Deserialize;
+
+use crate::lines::{Line, above, last_filled, upwards};
+use crate::menu::{Menu, unframed};
+use crate::pattern::Pattern;
+use crate::{Screen, rgb};
+
+const MAX_QUESTION_LINES: usize = 40;
+const BUTTON_LINES: usize = 6;
+
+/// What a blocked agent asks.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Dialog {
+    /// With the lines that say what it is about.
+    pub question: String,
+    /// Empty if there is no menu to read.
+    pub choices: Vec<pb::DialogChoice>,
+    side_by_side: bool,
+}
+
+impl Dialog {
+    /// Reads the menu or the yes-or-no question that any program's screen ends in.
+    pub fn of_any_program(screen: &Screen) -> Option<Self> {
+        looks_like_dialog(screen).then(|| DialogShape::default().read(screen))
+    }
+
+    /// The names of the keys that move the cursor to a choice. Enter then picks it, but only send that
+    /// once the screen shows the choice selected: some agents drop keys that come in one write.
+    pub fn keys_to_select(&self, number: u32) -> Option<Vec<&'static str>> {
+        let from = self.choices.iter().position(|choice| choice.selected)?;
+        let to = self.choices.iter().position(|choice| choice.number == number)?;
+        let keys = if self.side_by_side { ["left", "right"] } else { ["up", "down"] };
+        Some(vec![keys[usize::from(to > from)]; to.abs_diff(from)])
+    }
+}
+
+/// Whether the screen ends in a menu or a yes-or-no question, whatever the program.
+pub fn looks_like_dialog(screen: &Screen) -> bool {
+    let last = last_filled(screen.text, 1).to_ascii_lowercase();
+    let last = unframed(&last).trim_end_matches([' ', ':', '?', '>']);
+    ["[y/n]", "(y/n)", "[yes/no]", "(yes/no)"].iter().any(|ending| last.ends_with(ending))
+        || Menu::ending(screen.text).is_some()
+}
+
+/// The `[dialog]` table of a rule file.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct DialogShape {
+    top: Option<Pattern>,
+    buttons: Option<Pattern>,
+}
+
+impl DialogShape {
+    pub fn check(&self) -> Result<(), String> {
+        self.top.iter().chain(&self.buttons).try_for_each(Pattern::check)
+    }
+
+    pub fn read(&self, screen: &Screen) -> Dialog {
+        let buttons = self.read_buttons(screen);
+        let side_by_side = buttons.is_some();
+        let (before, choices) = match buttons.or_else(|| Menu::ending(screen.text)) {
+            Some(menu) => (above(screen.text, menu.start), menu.choices),
+            None => (screen.text, Vec::new()),
+        };
+        Dialog { question: self.question(before), choices, side_by_side }
+    }
+
+    /// From the dialog's top to the end of `text`, or else the last paragraph.
+    fn question(&self, text: &str) -> String {
+        let nearby: Vec<Line> = upwards(text).take(MAX_QUESTION_LINES).collect();
+        let upward = nearby.iter().map(|line| unframed(line.text));
+        let mut lines: Vec<&str> =
+            match self.top.as_ref().and_then(|top| nearby.iter().position(|line| top.matches(line.text))) {
+                Some(top) => upward.take(top + 1).filter(|line| !line.is_empty()).collect(),
+                None => {
+                    upward.skip_while(|line| line.is_empty()).take_while(|line| !line.is_empty()).collect()
+                }
+            };
+        lines.reverse();
+        lines.join("\n")
+    }
+
+    /// Choices in one row, where only the background shows which is selected.
+    fn read_buttons(&self, screen: &Screen) -> Option<Menu> {
+        let pattern = self.buttons.as_ref()?;
+        let (line, row) = upwards(screen.text).take(BUTTON_LINES).find_map(|line| {
+            let found = pattern.captures(line.text)?;
+            Some((line, found.get(1).unwrap_or(found.get_match())))
+        })?;
+        let background = |at: usize| screen.style_at(line.start + at).map_or(0, |style| style.background);
+        let behind = background(row.start() + row.as_str().find("  ")? + 1);
+        let mut at = row.start();
+        let mut buttons = Vec::new();
+        for piece in row.as_str().split("  ") {
+            let label = piece.trim_start();
+            if !label.is_empty() {
+                buttons.push((label, contrast(background(at + piece.len() - label.len()), behind)));
+            }
+            at += piece.len() + 2;
+        }
+        let strongest = buttons.iter().map(|&(_, contrast)| contrast).max().filter(|&most| most > 0);
+        let choices = (1..).zip(buttons).map(|(number, (label, contrast))| pb::DialogChoice {
+            number,
+            label: label.trim_end().to_owned(),
+            selected: Some(contrast) == strongest,
+        });
+        Some(Menu { start: line.start, choices: choices.collect() })
+    }
+}
+
+fn contrast(one: u32, other: u32) -> u32 {
+    match (rgb(one), rgb(other)) {
+        (Some(one), Some(other)) => one.iter().zip(other).map(|(a, b)| u32::from(a.abs_diff(b))).sum(),
+        _ if one == other => 0,
+        _ => u32::MAX,
+    }
+}
