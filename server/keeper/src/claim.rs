@@ -16,7 +16,7 @@ const DYING: Duration = Duration::from_millis(100);
 const STOPPING: Duration = Duration::from_secs(5);
 
 /// Creates a directory that only its owner may enter, or makes an existing one so.
-pub fn private_dir(dir: &Path) -> io::Result<()> {
+fn private_dir(dir: &Path) -> io::Result<()> {
     create_dir(dir)?;
     let found = fs::metadata(dir)?;
     let is_communal = found.mode() & 0o1000 != 0;
@@ -63,8 +63,15 @@ fn lock(dir: &Path, socket: &Path) -> io::Result<File> {
 }
 
 fn listen(socket: &Path) -> io::Result<UnixListener> {
+    if let Some(dir) = socket.parent().filter(|dir| !dir.as_os_str().is_empty()) {
+        create_dir(dir)?;
+        // A short socket path lies under /tmp, where another user could have made the directory first.
+        if ![0, geteuid().as_raw()].contains(&fs::symlink_metadata(dir)?.uid()) && !geteuid().is_root() {
+            return Err(io::Error::other("its directory belongs to another user"));
+        }
+    }
     match fs::symlink_metadata(socket) {
-        Err(_) => socket.parent().map_or(Ok(()), create_dir)?,
+        Err(_) => {}
         Ok(found) if !found.file_type().is_socket() => return Err(io::Error::other("it is not a socket")),
         // Another session, or Herdr 0.8, can be listening here without our lock.
         Ok(_) => match UnixStream::connect(socket) {

@@ -15,7 +15,6 @@ mod supervisor;
 mod wire;
 
 pub use channel::SharedFd;
-pub use claim::private_dir;
 pub use link::{Inherited, Keeper, KeptPane};
 pub use supervisor::{KeeperOptions, run};
 pub use wire::{Exit, Spawn};

@@ -130,6 +130,11 @@ impl Keeper {
         *self.0.pid.borrow()
     }
 
+    /// Whether the session was started in the background.
+    pub fn is_detached(&self) -> bool {
+        self.0.state.lock().facts.detached
+    }
+
     /// The path that this server was started from, whatever lies there now.
     pub fn server_exe(&self) -> PathBuf {
         self.0.state.lock().facts.server_argv.first().map(PathBuf::from).unwrap_or_default()

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use herdr_proto::{Error, Result};
 use rustix::event::{PollFd, PollFlags};
-use rustix::process::{Pid, Signal, WaitOptions, getppid, wait};
+use rustix::process::{Pid, Signal, WaitOptions, getpid, getppid, getsid, wait};
 use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGTERM};
 
 use crate::channel::{SharedFd, sleep};
@@ -92,8 +92,16 @@ impl Supervisor {
         seal_inherited_descriptors();
         let KeeperOptions { socket, server_argv, .. } = options;
         let pane_open_files = raise_open_files();
-        let facts =
-            SessionFacts { version: 0, keeper_pid: 0, socket, server_argv, pane_open_files, panes: 0 };
+        let detached = getsid(None) == Ok(getpid());
+        let facts = SessionFacts {
+            version: 0,
+            keeper_pid: 0,
+            socket,
+            server_argv,
+            pane_open_files,
+            detached,
+            panes: 0,
+        };
         serde_json::to_vec(&facts)?;
         let mut this = Self::new(facts, vec![listener, lock, Arc::new(herdr_os::unnamed_file()?)]);
         this.restart_at = Some(Instant::now());

@@ -76,5 +76,7 @@ pub struct SessionFacts {
     pub server_argv: Vec<String>,
     /// The soft limit on open files that the session was started with, which panes get.
     pub pane_open_files: Option<u64>,
+    /// Whether the first keeper led its own process session, as one started in the background does.
+    pub detached: bool,
     pub panes: usize,
 }
