@@ -18,4 +18,3 @@ if [ "$(cat "$agents_dir/installed" 2>/dev/null)" != "$agents_pinned" ]; then
     rm -rf "$agents_home"
     echo "$agents_pinned" > "$agents_dir/installed"
 fi
-export HERDR_TEST_AGENTS="$agents_dir"
