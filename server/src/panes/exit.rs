@@ -1,0 +1,44 @@
+//! What becomes of a pane when its process ends.
+
+use std::sync::Arc;
+
+use herdr_proto::v1::{self as pb, event::Kind};
+
+use super::launch::ExitCode;
+use super::{Launch, Process, install, notice};
+use crate::hub::Hub;
+use crate::mux::TerminalId;
+
+pub async fn finish(hub: &Arc<Hub>, terminal: TerminalId, process: &Process, exit_code: ExitCode) {
+    process.pty.drain().await;
+    if hub.stopping.is_cancelled() {
+        return;
+    }
+    let shell = hub.observe(|mux| {
+        let pane = mux.tree.pane_mut(terminal)?;
+        let size = pane.process.as_ref().map_or(process.size, |process| process.size);
+        let shell = std::mem::take(&mut pane.keep_open).then(|| Launch::shell_for(pane, size));
+        let (pane_id, workspace_id) = (pane.id.to_string(), pane.tab.workspace.to_string());
+        pane.command.clear();
+        mux.tree.announce(Kind::PaneExited(pb::PaneExitedEvent { pane_id, workspace_id, exit_code }));
+        if shell.is_none() {
+            mux.tree.close_panes(&[terminal]);
+        }
+        shell
+    });
+    let Some(shell) = shell else { return };
+
+    let output =
+        process.pty.read(pb::ReadSource::RecentUnwrapped, pb::ReadFormat::Ansi, Some(u32::MAX)).await;
+    let ending = exit_code.map_or("the command ended".to_owned(), |code| format!("exit code {code}"));
+    let lines = output.text.lines().flat_map(|line| [line, "\r\n"]);
+    let notice = Some(lines.chain(["\x1b[m", &notice(&ending)]).collect());
+    hub.launcher.end(&process.key);
+    match hub.launcher.start(hub, Launch { notice, ..shell }).await {
+        Ok(started) => install(hub, terminal, started),
+        Err(error) => {
+            tracing::warn!("could not start a shell in {terminal}: {error}");
+            hub.observe(|mux| mux.tree.close_panes(&[terminal]));
+        }
+    }
+}
