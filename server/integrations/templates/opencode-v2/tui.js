@@ -1,0 +1,2 @@
+// OpenCode V2 loads plugins from directories only.
+export { default } from "../herdr-tui-session.js";
