@@ -1,6 +1,7 @@
 //! A server that can be connected to, wherever it runs.
 
 use std::path::Path;
+use std::time::Duration;
 
 use crate::{Client, Result, Session};
 
@@ -48,6 +49,19 @@ impl Host {
         Client::connect(&self.session).await
     }
 
+    /// Connects after a lost connection, trying for as long as the failure can pass by itself. The
+    /// caller sets the deadline.
+    pub async fn reconnect(&self) -> Result<Client> {
+        let mut backoff = Backoff::default();
+        loop {
+            backoff.wait().await;
+            match self.connect().await {
+                Err(error) if matches!(&*error.code, "server_unavailable" | "host_unreachable") => {}
+                outcome => return outcome,
+            }
+        }
+    }
+
     /// Like [`Self::connect`], but `ssh` may ask for a password on the terminal.
     pub async fn connect_interactively(&self) -> Result<Client> {
         self.connect().await
@@ -56,5 +70,19 @@ impl Host {
     /// Connects interactively, and starts the server if need be. `binary` is this machine's `herdr`.
     pub async fn connect_or_start(&self, binary: &Path) -> Result<Client> {
         Client::connect_or_start(&self.session, binary).await
+    }
+}
+
+/// Pauses between attempts, which double from 50 ms to 5 s.
+#[derive(Debug, Default)]
+pub struct Backoff {
+    last: Duration,
+}
+
+impl Backoff {
+    pub async fn wait(&mut self) {
+        self.last = (self.last * 2).clamp(Duration::from_millis(50), Duration::from_secs(5));
+        // Clients that lost a server together should not come back together.
+        tokio::time::sleep(self.last.mul_f64(1.0 - fastrand::f64() / 4.0)).await;
     }
 }

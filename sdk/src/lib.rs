@@ -5,12 +5,15 @@
 
 mod client;
 pub mod config;
+pub mod events;
 pub mod files;
 mod host;
 mod launch;
+mod mirror;
 pub mod paths;
 
 pub use client::{Client, Transport};
 pub use herdr_proto::{self as proto, Error, Result, v1};
-pub use host::Host;
+pub use host::{Backoff, Host};
+pub use mirror::Mirror;
 pub use paths::Session;

@@ -50,8 +50,10 @@ impl<'a> TomlFile<'a> {
     pub fn set(&mut self, keys: &[&str], mut value: Value) -> Result<()> {
         if self.document.is_empty() {
             // In a file of comments only, they stay above what is added.
-            let comments = self.document.trailing().clone();
-            self.document.decor_mut().set_prefix(comments);
+            let comments = self.original.trim_start_matches(BOM).lines();
+            self.document
+                .decor_mut()
+                .set_prefix(comments.map(|line| format!("{line}\n")).collect::<String>());
             self.document.set_trailing("");
         }
         let mut item = self.document.as_item_mut();

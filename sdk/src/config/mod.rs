@@ -1,17 +1,30 @@
 //! `config.toml`: typed settings, the diagnostics for a file, and edits that keep its comments.
 
+mod actions;
 mod edit;
+mod keys;
+mod palettes;
 mod read;
 mod server;
+mod sidebar;
+#[cfg(test)]
+mod tests;
+mod theme;
+mod ui;
 
 use std::path::Path;
 
+pub use actions::*;
 pub use edit::{reset_keys, set};
+pub use keys::*;
 pub use read::ByKind;
 use read::{Entry, Problems, Setting, sections};
 pub use server::*;
+pub use sidebar::*;
+pub use theme::*;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
+pub use ui::*;
 
 /// More than anyone would read, and a bound on the size of a reply that carries them.
 const MAX_DIAGNOSTICS: usize = 100;
@@ -28,7 +41,29 @@ sections! {
         remote: Remote,
         advanced: Advanced,
         experimental: Experimental,
+        theme: Theme,
+        ui: Ui,
+        keys: Keymap,
     }
+}
+
+impl Config {
+    /// A theme's colours with the user's own laid over them.
+    pub fn palette(&self, theme: ThemeName) -> Palette {
+        self.theme.custom.over(theme, self.ui.accent)
+    }
+}
+
+/// A config file that lists every key with its default, commented out.
+pub fn default_text() -> String {
+    let mut bindings = String::new();
+    for group in ACTIONS.chunk_by(|a, b| a.group == b.group) {
+        bindings += &format!("\n## {}\n", group[0].group);
+        for ActionInfo { name, default, description, .. } in group {
+            bindings += &format!("# {:<44}# {description}\n", format!("{name} = {default:?}"));
+        }
+    }
+    include_str!("default.toml").replace("## {bindings}\n", &bindings)
 }
 
 #[derive(Clone, Debug, Default)]

@@ -164,6 +164,7 @@ impl<T: DeserializeOwned> Setting for ByKind<T> {
 /// Declares tables of the file. A field is `key | alias: Type = default => range`, where all but the key
 /// and the type are optional.
 macro_rules! sections {
+    (@name $key:ident) => { stringify!($key).trim_start_matches("r#") };
     (@default) => { Default::default() };
     (@default $value:expr) => { $value };
     (@read $entry:ident, $place:expr) => { $crate::config::read::Setting::read($place, &$entry) };
@@ -186,12 +187,11 @@ macro_rules! sections {
         impl $crate::config::read::Setting for $name {
             fn read(&mut self, table: &$crate::config::read::Entry) {
                 for entry in table.entries() {
-                    match entry.key {
-                        $(stringify!($key) $(| stringify!($alias))? => {
-                            sections!(@read entry, &mut self.$key $(, $range)?)
-                        })*
-                        _ => entry.unknown([$(stringify!($key)),*]),
-                    }
+                    $(if entry.key == sections!(@name $key) $(|| entry.key == stringify!($alias))? {
+                        sections!(@read entry, &mut self.$key $(, $range)?);
+                        continue;
+                    })*
+                    entry.unknown([$(sections!(@name $key)),*]);
                 }
             }
         }
