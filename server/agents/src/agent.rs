@@ -51,8 +51,8 @@ pub struct Agent {
     pub unseen: bool,
     pub turns: Turns,
     pub dialog: Option<Dialog>,
-    /// The command that it was launched with; empty if a person started it.
-    pub argv: Vec<String>,
+    /// It was started on request, and not by a person at its shell.
+    pub was_launched: bool,
     pub(crate) launch: Option<Launch>,
     pub(crate) appeared_at: Millis,
     been_ready: bool,
@@ -60,6 +60,8 @@ pub struct Agent {
     unblocked_at: Option<Millis>,
     /// When a prompt went to it between turns.
     submitted_at: Option<Millis>,
+    /// The screen that held that prompt as a draft.
+    pub(crate) draft_screen: Option<u64>,
     has_follow_up: bool,
     interrupted_at: Option<Millis>,
 }
@@ -99,7 +101,7 @@ impl Agent {
             self.has_follow_up = true;
             return self.turns.number;
         }
-        self.submitted_at = Some(now);
+        (self.submitted_at, self.draft_screen) = (Some(now), None);
         self.turns.number + 1
     }
 
@@ -212,8 +214,12 @@ impl Agent {
 
     fn follow_submission(&mut self, facts: &Facts, now: Millis) -> Option<Millis> {
         let screen = facts.screen;
-        let submitted_at =
-            self.submitted_at.filter(|&at| self.state == State::Idle && screen.changed_at > at)?;
+        let submitted_at = self.submitted_at?;
+        if *self.draft_screen.get_or_insert(screen.look.text_hash) == screen.look.text_hash
+            || self.state != State::Idle
+        {
+            return None;
+        }
         let due = screen.changed_at + if facts.told.is_some() { UNREPORTED_TURN } else { UNSEEN_TURN };
         if now < due {
             return Some(due);

@@ -38,6 +38,10 @@ impl Pages {
         Some(shift.by)
     }
 
+    pub fn page(&self) -> &[String] {
+        &self.page
+    }
+
     /// How many rows of content there are so far.
     pub fn row_count(&self) -> usize {
         self.seam.saturating_sub(self.top) + self.below.len()

@@ -247,8 +247,8 @@ impl Reports {
     }
 
     /// Keeps a conversation that is about to be resumed.
-    pub fn inherit(&mut self, session: Session) {
-        self.held = Some(Held { session, job: None, started: false, inherited: true });
+    pub fn inherit(&mut self, session: Option<Session>) {
+        self.held = session.map(|session| Held { session, job: None, started: false, inherited: true });
     }
 
     /// Drops what was said about anything but the agent that now has the terminal.

@@ -21,6 +21,8 @@ const LAST_WORDS: Millis = 200;
 /// How long input may take to show on the screen, and then to show in the state.
 const INPUT_UNSEEN: Millis = 3000;
 const INPUT_SEEN: Millis = 1000;
+/// How long the echo of input may go on, once it has begun.
+const ECHO_BEGUN: Millis = 250;
 
 /// An agent that has gone, or a launch that has failed.
 #[derive(Clone, Debug, PartialEq)]
@@ -146,6 +148,23 @@ impl Tracker {
         reporter.is_some() && reporter.map(|job| job.group) == self.presence.job.map(|job| job.group)
     }
 
+    /// Whether only the program's own status tells of the agent, as over ssh.
+    pub fn is_out_of_sight(&self) -> bool {
+        self.presence.process.is_none() && self.reports.in_force(&self.presence).is_none()
+    }
+
+    /// Whether the pane has an agent, and not just the last result of one.
+    pub fn is_taken(&self) -> bool {
+        self.agent
+            .as_ref()
+            .is_some_and(|agent| agent.is_launching() || !(self.program.orphaned && self.is_out_of_sight()))
+    }
+
+    /// Until when more of the last input may still appear on the screen.
+    pub fn echo_due(&self) -> Option<Millis> {
+        self.screen.input_at.map(|at| at + if self.screen.changed_at >= at { ECHO_BEGUN } else { INPUT_SEEN })
+    }
+
     /// Until when the present state may be no more than the state from before the last input.
     pub fn digesting_until(&self) -> Option<Millis> {
         let agent = self.agent.as_ref().filter(|agent| agent.state != State::Working)?;
@@ -154,7 +173,7 @@ impl Tracker {
         sooner(Some(input_at + INPUT_UNSEEN), shown)
     }
 
-    /// `alive` tells whether a process, or a process group of that number, still exists.
+    /// `alive` tells whether a process still runs.
     pub fn see_foreground(&mut self, seen: Foreground, alive: impl Fn(u32) -> bool, now: Millis) {
         let change = self.presence.update(seen, &alive, now);
         if change.left {
@@ -194,17 +213,24 @@ impl Tracker {
         }
     }
 
-    /// Takes an OSC 7501 body. `label_for` names the reporter, given the `app` that it states.
+    /// The last input has been seen through, so nothing is to follow from it.
+    pub fn forget_input(&mut self) {
+        self.screen.input_at = None;
+    }
+
+    /// Takes an OSC 7501 body, and returns whether the program's state changed. `label_for` names the
+    /// reporter, given the `app` that it states.
     pub fn see_program_status(
         &mut self,
         body: &str,
         label_for: impl Fn(Option<&str>) -> String,
         now: Millis,
-    ) {
+    ) -> bool {
         let program = &mut self.program;
         if now < program.deaf_until || !program.records.apply(body) {
-            return;
+            return false;
         }
+        let before = program.state;
         program.refresh(now);
         (program.job, program.orphaned) = (self.presence.job, false);
         program.cleared_at = program.state.is_none().then_some(now);
@@ -212,6 +238,7 @@ impl Tracker {
         if program.state.is_some() && (app.is_some() || program.label.is_none()) {
             program.label = Some(label_for(app));
         }
+        program.state != before
     }
 
     /// A shell drew its prompt. Agents mark their own transcripts in the same way.
@@ -247,19 +274,21 @@ impl Tracker {
         self.reports.clear_authority(source, seq)
     }
 
-    /// Reserves the pane for an agent that is being started with `argv`, and returns its id.
+    /// Reserves the pane for an agent that is being started, and returns its id. `session` is the
+    /// conversation that it resumes.
     pub fn launch(
         &mut self,
         name: Option<String>,
         kind: &str,
-        argv: Vec<String>,
+        session: Option<Session>,
         deadline: Millis,
         now: Millis,
     ) -> u64 {
         self.depart(LaunchFailure::Exited);
         self.program = Program::default();
+        self.reports.inherit(session);
         let agent = self.admit(now);
-        (agent.name, agent.argv) = (name, argv);
+        (agent.name, agent.was_launched) = (name, true);
         agent.launch = Some(Launch { kind: kind.to_owned(), deadline });
         agent.id
     }
@@ -267,13 +296,20 @@ impl Tracker {
     /// The command of a launch has ended, or could not be typed.
     pub fn abort_launch(&mut self) {
         if self.agent.as_ref().is_some_and(|agent| agent.launch.is_some() && agent.label.is_none()) {
+            self.reports.inherit(None);
             self.depart(LaunchFailure::Exited);
         }
     }
 
-    /// Keeps a conversation for the agent that is about to resume it.
-    pub fn inherit_session(&mut self, session: Session) {
-        self.reports.inherit(session);
+    /// The prompt is still in its box, so what has changed on the screen was no turn.
+    pub fn postpone_submission(&mut self) {
+        self.agent.iter_mut().for_each(|agent| agent.draft_screen = None);
+    }
+
+    /// The pane's process has ended.
+    pub fn end(&mut self) {
+        self.depart(LaunchFailure::Exited);
+        *self = Self { departures: self.take_departures(), last_id: self.last_id, ..Self::default() };
     }
 
     pub fn take_departures(&mut self) -> Vec<Departure> {

@@ -286,7 +286,7 @@ fn a_suspended_agent_keeps_its_name_and_session() {
 fn a_launch_ends_ready_or_with_its_cause() {
     let launched = || {
         let mut pane = Pane::shell();
-        pane.apply(|tracker, now| _ = tracker.launch(None, "pi", vec!["pi".into()], now + 9000, now));
+        pane.apply(|tracker, now| _ = tracker.launch(None, "pi", None, now + 9000, now));
         pane
     };
     let failure = |pane: &mut Pane| pane.tracker.take_departures().remove(0).failure.unwrap();

@@ -89,6 +89,11 @@ impl Kind {
         Some(shape.read(screen, &shape.locate(screen)?))
     }
 
+    /// The row where the box begins, with its border.
+    pub fn input_box_row(&self, screen: &Screen) -> Option<usize> {
+        Some(screen.position(self.manifest.input_box.as_ref()?.locate(screen)?.whole.start).0)
+    }
+
     /// The dialog on screen: one that a rule knows, or anything with a dialog's structure in place of
     /// the input box.
     pub fn dialog(&self, screen: &Screen) -> Option<Dialog> {

@@ -1,57 +1,90 @@
-//! The agents in panes.
+//! The agents in panes: watching them, and starting, prompting, awaiting and reading them.
+//!
+//! What evidence means is decided in `herdr-agents`, and what a screen shows in `herdr-detection`.
 
-use std::collections::BTreeMap;
+pub mod answer;
+mod ledger;
+mod monitor;
+pub mod prompt;
+pub mod read;
+pub mod reply;
+pub mod report;
+mod senses;
+mod shell;
+mod slot;
+pub mod start;
+mod target;
+pub mod wait;
 
-use herdr_proto::v1::{self as pb, AgentStatus};
-use serde::{Deserialize, Serialize};
+use std::sync::atomic::AtomicU64;
+use std::sync::{Arc, LazyLock};
+use std::time::{Duration, SystemTime};
+
+use herdr_agents::Millis;
+use herdr_detection::Catalog;
+pub use monitor::Monitor;
+use parking_lot::Mutex;
+pub use slot::{Saved, Slot, WorkspaceSlot};
+pub use target::{Target, rename};
+use tokio::sync::broadcast;
+use tokio::time::Instant;
+
+use crate::hub::Hub;
+
+/// A wait that falls further behind than this reads the present state instead.
+const STEPS_KEPT: usize = 1024;
 
 /// What all panes' agents share.
-#[derive(Default)]
-pub struct Shared {}
+pub struct Shared {
+    catalog: Mutex<Option<Arc<Catalog>>>,
+    steps: broadcast::Sender<Arc<wait::Step>>,
+    state_changes: AtomicU64,
+}
 
-/// What a pane knows of its agent.
-#[derive(Default)]
-pub struct Slot {}
-
-/// The part of a [`Slot`] that goes into the state file.
-#[derive(Serialize, Deserialize)]
-pub struct Saved {}
-
-impl Slot {
-    pub fn restored(_saved: Option<Saved>) -> Self {
-        Self {}
-    }
-
-    pub fn saved(&self) -> Option<Saved> {
-        None
-    }
-
-    pub fn status(&self) -> AgentStatus {
-        AgentStatus::Unknown
-    }
-
-    /// Whether a finished turn has not been looked at. Each commit marks the tabs in sight as seen.
-    pub fn is_unseen(&self) -> bool {
-        self.status() == AgentStatus::Done
-    }
-
-    pub fn mark_seen(&mut self) {}
-
-    /// Fills in a pane record's agent, session, message and metadata.
-    pub fn describe(&self, _pane: &mut pb::Pane) {}
-
-    /// The agent's record, if the pane has an agent.
-    pub fn record(&self, _pane: impl FnOnce() -> pb::Pane) -> Option<pb::Agent> {
-        None
+impl Default for Shared {
+    fn default() -> Self {
+        Self { catalog: Mutex::default(), steps: broadcast::Sender::new(STEPS_KEPT), state_changes: 0.into() }
     }
 }
 
-/// What has been reported for a workspace.
-#[derive(Default)]
-pub struct WorkspaceSlot {}
+/// The known kinds, read when they are first needed.
+pub fn catalog(hub: &Hub) -> Arc<Catalog> {
+    hub.agents.catalog.lock().get_or_insert_with(load_catalog).clone()
+}
 
-impl WorkspaceSlot {
-    pub fn tokens(&self) -> BTreeMap<String, String> {
-        BTreeMap::new()
+/// Reads the user's rule files again, and every pane by them.
+pub fn reload_catalog(hub: &Hub) -> Arc<Catalog> {
+    *hub.agents.catalog.lock() = None;
+    let monitors: Vec<_> = hub.read(|mux| mux.tree.panes().filter_map(|pane| pane.agent.monitor()).collect());
+    monitors.iter().for_each(|monitor| monitor.refresh(hub));
+    catalog(hub)
+}
+
+fn load_catalog() -> Arc<Catalog> {
+    let catalog = Catalog::load(&herdr_sdk::paths::config_dir().join("agent-detection"));
+    catalog.warnings().for_each(|warning| tracing::warn!("{warning}"));
+    Arc::new(catalog)
+}
+
+/// The clock starts at the wall time, so that the next server can take over the times that we keep.
+static CLOCK: LazyLock<(Instant, Millis)> = LazyLock::new(|| (Instant::now(), unix_ms()));
+
+pub fn now() -> Millis {
+    CLOCK.1 + CLOCK.0.elapsed().as_millis() as u64
+}
+
+fn unix_ms() -> u64 {
+    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64
+}
+
+pub fn instant(time: Millis) -> Instant {
+    CLOCK.0 + Duration::from_millis(time.saturating_sub(CLOCK.1))
+}
+
+/// Sleeps until `time`, or for ever.
+pub async fn sleep_until(time: Option<Millis>) {
+    match time {
+        Some(time) => tokio::time::sleep_until(instant(time)).await,
+        None => std::future::pending().await,
     }
 }

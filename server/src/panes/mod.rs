@@ -14,13 +14,14 @@ use std::sync::Arc;
 
 pub use launch::{Launch, Launcher, Process, Started};
 
+use crate::agents::Monitor;
 use crate::hub::Hub;
 use crate::mux::{Pane, TerminalId};
 
 /// Gives a started process to its pane, and follows it from then on.
 fn bind(hub: &Arc<Hub>, pane: &mut Pane, started: Started) {
     let (process, signals) = started.keep();
-    tokio::spawn(watcher::watch(hub.clone(), pane.terminal, process.clone(), signals));
+    tokio::spawn(watcher::watch(hub.clone(), Monitor::attach(hub, pane, process.clone(), signals)));
     pane.title = process.pty.terminal().title().to_owned();
     pane.process = Some(process);
 }

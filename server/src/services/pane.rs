@@ -10,6 +10,7 @@ use tonic::Request;
 use tonic::codegen::BoxStream;
 
 use super::{Reply, Services, params, reply, stream};
+use crate::agents::report;
 use crate::mux::arrange::{self, Destination};
 use crate::mux::{Beside, Caller, Mux, TerminalId, Tree, find, records};
 use crate::panes::create::{self, NewPane};
@@ -41,6 +42,9 @@ impl Services {
         named: Option<String>,
         look: impl FnOnce(&Tree, TerminalId) -> T,
     ) -> Result<T> {
+        let monitor =
+            self.hub.read(|Mux { tree, .. }| tree[caller.pane(tree, named.as_deref()).ok()?].agent.monitor());
+        monitor.inspect(|monitor| monitor.refresh(&self.hub));
         self.hub.observe(|Mux { tree, .. }| {
             let pane = caller.pane(tree, named.as_deref())?;
             foreground::refresh_if_stale(tree, pane);
@@ -291,6 +295,37 @@ impl PaneService for Services {
 
     async fn search_pane(&self, request: Request<SearchPaneRequest>) -> Reply<SearchPaneResponse> {
         reply(self.pty(&request.get_ref().pane_id)?.search(request.get_ref()).await)
+    }
+
+    async fn report_agent(&self, request: Request<ReportAgentRequest>) -> Reply<ReportAgentResponse> {
+        reply(report::state(&self.hub, request.into_inner()).map(|()| ReportAgentResponse {}))
+    }
+
+    async fn report_agent_session(
+        &self,
+        request: Request<ReportAgentSessionRequest>,
+    ) -> Reply<ReportAgentSessionResponse> {
+        reply(report::session(&self.hub, request.into_inner()).map(|()| ReportAgentSessionResponse {}))
+    }
+
+    async fn release_agent(&self, request: Request<ReleaseAgentRequest>) -> Reply<ReleaseAgentResponse> {
+        reply(report::release(&self.hub, request.into_inner()).map(|()| ReleaseAgentResponse {}))
+    }
+
+    async fn clear_agent_authority(
+        &self,
+        request: Request<ClearAgentAuthorityRequest>,
+    ) -> Reply<ClearAgentAuthorityResponse> {
+        reply(
+            report::clear_authority(&self.hub, request.into_inner()).map(|()| ClearAgentAuthorityResponse {}),
+        )
+    }
+
+    async fn report_pane_metadata(
+        &self,
+        request: Request<ReportPaneMetadataRequest>,
+    ) -> Reply<ReportPaneMetadataResponse> {
+        reply(report::pane_metadata(&self.hub, request.into_inner()).map(|()| ReportPaneMetadataResponse {}))
     }
 }
 

@@ -7,6 +7,7 @@ use herdr_proto::v1::*;
 use tonic::Request;
 
 use super::{Reply, Services, params, reply};
+use crate::agents::report;
 use crate::mux::{Caller, Mux, find, records};
 use crate::panes::create::{self, NewPane, NewWorkspace};
 use crate::worktrees;
@@ -122,5 +123,15 @@ impl WorkspaceService for Services {
             tree.close_panes(&panes);
             Ok(CloseWorkspaceResponse {})
         }))
+    }
+
+    async fn report_workspace_metadata(
+        &self,
+        request: Request<ReportWorkspaceMetadataRequest>,
+    ) -> Reply<ReportWorkspaceMetadataResponse> {
+        reply(
+            report::workspace_metadata(&self.hub, request.into_inner())
+                .map(|()| ReportWorkspaceMetadataResponse {}),
+        )
     }
 }

@@ -1,0 +1,65 @@
+//! Tells a shell at its prompt from a job, and words a command so that every shell reads it alike.
+
+use std::io::{self, Write};
+
+use herdr_os::Process;
+use tempfile::NamedTempFile;
+
+use crate::hub::Hub;
+
+const SHELLS: &[&str] = &[
+    "sh", "bash", "zsh", "fish", "dash", "ash", "ksh", "mksh", "csh", "tcsh", "nu", "elvish", "pwsh", "yash",
+    "osh",
+];
+
+/// A terminal in line mode drops what exceeds 1024 bytes on macOS, and 4096 on Linux.
+pub const MAX_LINE_BYTES: usize = 1000;
+
+/// Whether the process is a shell that runs neither a script nor a command.
+pub fn is_interactive(hub: &Hub, process: &Process) -> bool {
+    let Some((program, arguments)) = process.argv.split_first() else { return false };
+    let base_name = |path: &str| path.rsplit('/').next().unwrap_or(path).trim_start_matches('-').to_owned();
+    let is_configured = || {
+        let configured =
+            [hub.config().terminal.default_shell.clone(), std::env::var("SHELL").unwrap_or_default()];
+        configured.iter().any(|shell| [base_name(program), process.name.clone()].contains(&base_name(shell)))
+    };
+    let takes_value = |option: &str| matches!(option, "--rcfile" | "--init-file" | "-o" | "-O");
+    let is_command =
+        |option: &str| option == "--command" || !option.starts_with("--") && option.contains('c');
+    let only_options = arguments.iter().enumerate().all(|(at, argument)| {
+        argument.starts_with('-') && !is_command(argument) || at > 0 && takes_value(&arguments[at - 1])
+    });
+    only_options && (SHELLS.contains(&base_name(program).as_str()) || is_configured())
+}
+
+/// A line to type, and the script that it runs, if it needs one.
+pub struct Command {
+    pub line: String,
+    _script: Option<NamedTempFile>,
+}
+
+impl Command {
+    /// Shells differ in how they quote, so all but plain words go through a script for `sh`.
+    /// The script removes itself before anything else.
+    pub fn of(argv: &[String]) -> io::Result<Self> {
+        let words: Option<Vec<_>> = argv.iter().map(|word| portable(word)).collect();
+        if let Some(line) = words.map(|words| words.join(" ")).filter(|line| line.len() <= MAX_LINE_BYTES) {
+            return Ok(Self { line, _script: None });
+        }
+        let mut script = tempfile::Builder::new().prefix("herdr-start-").tempfile()?;
+        writeln!(script, "/bin/rm -f -- \"$0\"\nexec {}", shell_words::join(argv))?;
+        let path = script.path().to_str().and_then(portable);
+        let path = path.ok_or_else(|| io::Error::other("the temporary directory's path cannot be quoted"))?;
+        Ok(Self { line: format!("/bin/sh {path}"), _script: Some(script) })
+    }
+}
+
+fn portable(word: &str) -> Option<String> {
+    let is_bare = |c: char| c.is_ascii_alphanumeric() || "-_./:=".contains(c);
+    let is_quotable = |c: char| matches!(c, ' '..='~') && !"'\\!".contains(c);
+    if !word.is_empty() && !word.starts_with('=') && word.chars().all(is_bare) {
+        return Some(word.to_owned());
+    }
+    word.chars().all(is_quotable).then(|| format!("'{word}'"))
+}
