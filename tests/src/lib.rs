@@ -1,4 +1,11 @@
 //! End-to-end tests, the mock model and the benchmark.
 
 pub mod mock_model;
+mod output;
 pub mod real_agents;
+mod session;
+mod wait;
+
+pub use output::Output;
+pub use session::{Session, binary};
+pub use wait::{PATIENCE, eventually, within};
