@@ -1,0 +1,77 @@
+//! Closing panes, tabs and workspaces, after asking if that would end an agent's work.
+
+use std::rc::Rc;
+
+use herdr_sdk::v1::{self as pb, Agent, AgentStatus};
+
+use crate::calls::Effect;
+use crate::chrome::words;
+use crate::context::Context;
+use crate::fleet::{Place, Spot};
+use crate::layers::confirm::Confirm;
+use crate::text;
+
+pub fn close(cx: &mut Context, place: Place) {
+    let server = &cx.fleet.servers[place.server];
+    let Some(workspace) = server.workspace(&place.spot) else { return };
+    let families = server.families().into_iter();
+    let family = families.filter(|(head, _)| place.spot == Spot::Workspace(head.workspace_id.clone()));
+    let worktrees: Vec<_> = family.flat_map(|(_, worktrees)| worktrees).collect();
+    let ends = |agent: &Agent| match &place.spot {
+        Spot::Workspace(id) => {
+            agent.workspace_id == *id || worktrees.iter().any(|w| w.workspace_id == agent.workspace_id)
+        }
+        Spot::Tab(id) => agent.tab_id == *id,
+        Spot::Pane(id) => agent.pane_id == *id,
+    };
+    let mut warnings = busy_agents(cx, place.server, ends);
+    if !worktrees.is_empty() {
+        warnings.push(format!(
+            "Its {} will close too. Checkouts stay on disk.",
+            text::count(worktrees.len(), "worktree")
+        ));
+    }
+    let ends_workspace = match place.spot {
+        Spot::Workspace(_) => true,
+        Spot::Tab(_) => workspace.tab_count == 1,
+        Spot::Pane(_) => false,
+    };
+    if ends_workspace && cx.prefs.config.ui.confirm_close {
+        let panes = text::count(workspace.pane_count as usize, "pane");
+        warnings.insert(0, format!("This closes {}, and ends its {panes}.", workspace.label));
+    }
+    if warnings.is_empty() {
+        return close_now(cx, place, false);
+    }
+    let title = format!("Close {}?", place.spot.noun());
+    let deed = Rc::new(move |cx: &mut Context| close_now(cx, place.clone(), true));
+    cx.open(Confirm { title, message: warnings.join("\n"), verb: "close", deed });
+}
+
+/// A sentence for each of these agents that is in the middle of a turn.
+pub fn busy_agents(cx: &Context, server: usize, affected: impl Fn(&Agent) -> bool) -> Vec<String> {
+    let agents = cx.fleet.servers[server].session().agents.iter();
+    let busy = agents.filter(|agent| {
+        matches!(agent.agent_status(), AgentStatus::Working | AgentStatus::Blocked) && affected(agent)
+    });
+    busy.map(|agent| {
+        format!("{} is {}.", cx.fleet.agent_name(server, agent), words::state(agent.agent_status()))
+    })
+    .collect()
+}
+
+fn close_now(cx: &mut Context, place: Place, force: bool) {
+    cx.act(place.server, |client| async move {
+        match place.spot.clone() {
+            Spot::Workspace(workspace_id) => {
+                client
+                    .workspaces()
+                    .close_workspace(pb::CloseWorkspaceRequest { workspace_id, force })
+                    .await?;
+            }
+            Spot::Tab(tab_id) => _ = client.tabs().close_tab(pb::CloseTabRequest { tab_id, force }).await?,
+            Spot::Pane(pane_id) => _ = client.panes().close_pane(pb::ClosePaneRequest { pane_id }).await?,
+        }
+        Ok(Effect::Gone(place))
+    });
+}

@@ -1,0 +1,98 @@
+//! The dialogs that make, open and remove worktrees.
+
+use std::rc::Rc;
+
+use herdr_sdk::Client;
+use herdr_sdk::v1::{self as pb, AgentStatus, Workspace};
+
+use super::closing::busy_agents;
+use crate::calls::Effect;
+use crate::context::Context;
+use crate::layers::confirm::Confirm;
+use crate::layers::form::{Ask, Field, Form};
+use crate::layers::picker::{Item, Picker};
+
+pub fn create(cx: &mut Context, server: usize, workspace: Workspace) {
+    let fields =
+        vec![Field::text("Branch", "", "new or existing; optional"), Field::text("From", "", "HEAD")];
+    let form = Form::new(&format!("New worktree of {}", workspace.label), "create", fields);
+    cx.open(Ask::new(form, move |cx, fields| {
+        let (workspace_id, branch, base) =
+            (Some(workspace.workspace_id.clone()), fields[0].get(), fields[1].get());
+        let request =
+            pb::CreateWorktreeRequest { workspace_id, branch, base, focus: true, ..Default::default() };
+        cx.toasts.note("Creating the worktree…".into());
+        cx.act(server, |client| async move {
+            Ok(Effect::on_pane(
+                server,
+                client.worktrees().create_worktree(request).await?.into_inner().root_pane,
+            ))
+        });
+    }));
+}
+
+pub fn open(cx: &mut Context, server: usize, workspace: Workspace) {
+    let workspace_id = Some(workspace.workspace_id);
+    let request = pb::ListWorktreesRequest { workspace_id: workspace_id.clone(), cwd: None };
+    let list = |client: Client| async move {
+        Ok(client.worktrees().list_worktrees(request).await?.into_inner().worktrees)
+    };
+    cx.call(server, list, move |cx, worktrees| {
+        let items = worktrees.into_iter().filter(|worktree| !worktree.is_bare && !worktree.is_prunable).map(
+            |worktree| {
+                let (workspace_id, path) = (workspace_id.clone(), Some(worktree.path.clone()));
+                let request =
+                    pb::OpenWorktreeRequest { workspace_id, path, focus: true, ..Default::default() };
+                Item {
+                    mark: cx.prefs.mark(AgentStatus::Unknown),
+                    label: worktree.branch.unwrap_or("detached".into()),
+                    detail: worktree.path,
+                    right: worktree.open_workspace_id.map_or("", |_| "open").into(),
+                    deed: Rc::new(move |cx| {
+                        let request = request.clone();
+                        cx.act(server, |client| async move {
+                            let opened = client.worktrees().open_worktree(request).await?.into_inner();
+                            Ok(Effect::Focus(crate::fleet::Place::tab(
+                                server,
+                                &opened.tab.unwrap_or_default().tab_id,
+                            )))
+                        });
+                    }),
+                }
+            },
+        );
+        let picker = Picker::new("Open worktree", "open", items.collect());
+        cx.open(picker);
+    });
+}
+
+pub fn remove(cx: &mut Context, server: usize, workspace: Workspace) {
+    let Some(checkout) = workspace.worktree.filter(|checkout| checkout.is_linked_worktree) else {
+        return cx.toasts.note(format!("{} is not a linked worktree", workspace.label));
+    };
+    let mut lines = vec![format!("This deletes {}. Its branch stays.", checkout.checkout_path)];
+    lines.extend(busy_agents(cx, server, |agent| agent.workspace_id == workspace.workspace_id));
+    confirm_removal(cx, server, workspace.workspace_id, lines.join("\n"), false);
+}
+
+/// The first try is never forced, so that the server gets to say what would be lost.
+fn confirm_removal(cx: &mut Context, server: usize, workspace_id: String, message: String, force: bool) {
+    let deed = Rc::new(move |cx: &mut Context| {
+        let workspace_id = workspace_id.clone();
+        let request = pb::RemoveWorktreeRequest { workspace_id: workspace_id.clone(), force };
+        let remove = |client: Client| async move { Ok(client.worktrees().remove_worktree(request).await?) };
+        cx.attempt(server, remove, move |cx, outcome| match outcome {
+            Err(error)
+                if !force
+                    && ["confirmation_required", "dirty_worktree_requires_force"].contains(&&*error.code) =>
+            {
+                confirm_removal(cx, server, workspace_id, error.message, true);
+            }
+            Err(error) => cx.toasts.error(&error),
+            Ok(_) => {}
+        });
+    });
+    let (title, verb) =
+        if force { ("Remove it anyway?", "remove and lose that") } else { ("Remove worktree?", "remove") };
+    cx.open(Confirm { title: title.into(), message, verb, deed });
+}

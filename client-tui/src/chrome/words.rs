@@ -1,0 +1,77 @@
+//! The words for agents and their states.
+
+use herdr_sdk::proto::text::one_line;
+use herdr_sdk::v1::{Agent, AgentStatus};
+use ratatui::style::Stylize;
+use ratatui::text::Line;
+
+use crate::canvas::{Canvas, line_width};
+use crate::clock;
+use crate::context::Context;
+
+/// The states that are worth counting, most pressing first.
+pub const PRESSING: [AgentStatus; 3] = [AgentStatus::Blocked, AgentStatus::Done, AgentStatus::Working];
+
+pub fn state(status: AgentStatus) -> &'static str {
+    match status {
+        AgentStatus::Blocked => "blocked",
+        AgentStatus::Done => "done",
+        AgentStatus::Working => "working",
+        AgentStatus::Idle => "idle",
+        AgentStatus::Unknown | AgentStatus::Unspecified => "unknown",
+    }
+}
+
+/// Lower is more pressing.
+pub fn rank(status: AgentStatus) -> usize {
+    PRESSING.into_iter().chain([AgentStatus::Idle]).take_while(|&other| other != status).count()
+}
+
+/// How long an agent has been in its state. The canvas expires when that changes.
+pub fn age(canvas: &mut Canvas, agent: &Agent) -> String {
+    if agent.state_since_ms == 0 {
+        return String::new();
+    }
+    let (age, lasts) = clock::age(agent.state_since_ms, clock::wall());
+    canvas.expire_in(lasts);
+    age
+}
+
+/// What an agent asks, or else what it is at.
+pub fn task(agent: &Agent) -> String {
+    let question = agent.dialog.as_ref().map(|dialog| &dialog.question);
+    // Until it has a task, an agent titles its window with its own name or its directory's.
+    let own_title = agent.terminal_title_stripped.as_ref().filter(|title| {
+        let lower = title.to_lowercase();
+        let names_itself =
+            agent.agent.as_ref().is_some_and(|kind| lower.contains(kind) && lower.len() <= kind.len() + 7);
+        let directory = agent.cwd.rsplit('/').next().unwrap_or_default();
+        !names_itself && *title != directory && !(title.contains('@') && title.contains(':'))
+    });
+    let sources = [question, agent.message.as_ref(), agent.title.as_ref(), own_title];
+    sources
+        .into_iter()
+        .flatten()
+        .map(|text| one_line(text, 200))
+        .find(|text| !text.is_empty())
+        .unwrap_or_default()
+}
+
+/// `1 blocked · 2 working` if that fits in so many columns, else `▲ 1  ◐ 2`.
+pub fn summary(cx: &Context, columns: u16) -> Line<'static> {
+    let theme = &cx.prefs.theme;
+    let (mut long, mut short) = (Line::default(), Line::default());
+    for status in PRESSING {
+        let count = cx.fleet.agents().filter(|(_, agent)| agent.agent_status() == status).count();
+        if count == 0 {
+            continue;
+        }
+        if !long.spans.is_empty() {
+            long.push_span(" · ".fg(theme.faint));
+            short.push_span("  ");
+        }
+        long.push_span(format!("{count} {}", state(status)).fg(theme.status(status)));
+        short.extend([cx.prefs.mark(status), format!(" {count}").fg(theme.status(status))]);
+    }
+    if line_width(&long) <= columns { long } else { short }
+}
