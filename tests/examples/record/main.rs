@@ -52,9 +52,8 @@ impl Script<'_> {
             self.prompt("Quote it (mock-quote)")?;
             self.rest("completed")?;
         }
-        for prompt in ["Ask me (mock-question)", "Write it down (mock-write)"] {
-            self.accepted_tool(prompt)?;
-        }
+        self.accepted_tool("Ask me (mock-question)")?;
+        self.accepted_tool(&format!("Write {}/notes.txt (mock-write)", self.run.project.display()))?;
         self.prompt("Fail (mock-error)")?;
         self.rest("failed")?;
         self.long_paste_and_interrupt()

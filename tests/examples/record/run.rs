@@ -1,7 +1,7 @@
 //! An agent on a PTY, with everything that passes through it noted as asciicast events.
 
 use std::io::{Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Arc;
 use std::time::Instant;
@@ -26,6 +26,7 @@ pub struct Run {
     keyboard: Arc<Mutex<Box<dyn Write + Send>>>,
     _master: Box<dyn MasterPty + Send>,
     _home: TempDir,
+    pub project: PathBuf,
 }
 
 struct Tape {
@@ -54,7 +55,7 @@ impl Run {
         let launch = agent.configure(home.path(), model);
         let mut command = CommandBuilder::new(agent.kind());
         command.args(launch.args);
-        command.cwd(project);
+        command.cwd(&project);
         command.env_clear();
         command.env("HOME", home.path());
         let basics = [
@@ -73,7 +74,13 @@ impl Run {
         let tape = Arc::new(Mutex::new(Tape { began: Instant::now(), terminal, events: vec![header] }));
         let keyboard = Arc::new(Mutex::new(pty.master.take_writer()?));
         let mut output = pty.master.try_clone_reader()?;
-        let run = Self { tape: tape.clone(), keyboard: keyboard.clone(), _master: pty.master, _home: home };
+        let run = Self {
+            tape: tape.clone(),
+            keyboard: keyboard.clone(),
+            _master: pty.master,
+            _home: home,
+            project,
+        };
         std::thread::spawn(move || {
             let (mut buffer, mut pending) = (vec![0; 1 << 16], Vec::new());
             while let Ok(count @ 1..) = output.read(&mut buffer) {

@@ -11,7 +11,8 @@
 //! | `mock-quote` | the text given to [`MockModel::set_quote`] |
 //! | `mock-tool` | a call of the shell tool with [`COMMAND`], which needs approval; then [`TOOL_REPLY`] |
 //! | `mock-held` | the same, but not before [`MockModel::release`] |
-//! | `mock-write`, `mock-question` | a call of the tool that writes a file, or asks the user |
+//! | `mock-write PATH` | a call of the tool that writes a file, at that absolute path |
+//! | `mock-question` | a call of the tool that asks the user [`QUESTION`] |
 //! | `mock-error`, `mock-error-N` | HTTP status 400 or N |
 
 mod request;

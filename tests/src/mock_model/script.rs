@@ -40,11 +40,13 @@ impl Reply {
         }
         let parts = request.parts();
         let keyword = parts.iter().enumerate().rev().find_map(|(at, part)| match part {
-            Part::UserText(text) => Some((at, last_keyword(text)?)),
+            Part::UserText(text) => Some((at, text, last_keyword(text)?)),
             Part::ToolResult => None,
         });
-        let Some((at, (keyword, number))) = keyword else { return Self::text(QUICK_REPLY, 0) };
+        let Some((at, text, (keyword, number))) = keyword else { return Self::text(QUICK_REPLY, 0) };
         let has_result = parts[at..].iter().any(|part| matches!(part, Part::ToolResult));
+        let path = text.split_whitespace().rfind(|word| word.starts_with('/')).unwrap_or("notes.txt");
+        let call = |tools| Self::call(request, tools, path);
         match keyword {
             _ if has_result => Self::text(TOOL_REPLY, 2),
             "slow" => Self::text(SLOW_REPLY, number.unwrap_or(3)),
@@ -53,10 +55,10 @@ impl Reply {
                 Self::text(&(1..=200).map(|n| format!("{n}. Entry {n} of the list\n")).collect::<String>(), 0)
             }
             "quote" => Self::text(quote, number.unwrap_or(0)),
-            "tool" => Self::call(request, SHELL_TOOLS),
-            "held" => Self { held: true, ..Self::call(request, SHELL_TOOLS) },
-            "write" => Self::call(request, WRITE_TOOLS),
-            "question" => Self::call(request, QUESTION_TOOLS),
+            "tool" => call(SHELL_TOOLS),
+            "held" => Self { held: true, ..call(SHELL_TOOLS) },
+            "write" => call(WRITE_TOOLS),
+            "question" => call(QUESTION_TOOLS),
             "error" => Self { content: Content::Error(number.unwrap_or(400)), ..Self::text("", 0) },
             _ => Self::text(QUICK_REPLY, 0),
         }
@@ -71,11 +73,11 @@ impl Reply {
         }
     }
 
-    fn call(request: &ModelRequest, names: &[&str]) -> Self {
+    fn call(request: &ModelRequest, names: &[&str], path: &str) -> Self {
         let Some((tool, schema)) = request.tool(names) else {
             return Self::text("No such tool is on offer.", 0);
         };
-        let content = Content::Call { tool: tool.into(), arguments: fit(&any_tools_arguments(), schema) };
+        let content = Content::Call { tool: tool.into(), arguments: fit(&any_tools_arguments(path), schema) };
         Self { content, ..Self::text("", 0) }
     }
 }
@@ -92,11 +94,9 @@ fn last_keyword(text: &str) -> Option<(&str, Option<u16>)> {
 }
 
 /// Every argument that any agent's version of these tools takes.
-fn any_tools_arguments() -> Value {
+fn any_tools_arguments(path: &str) -> Value {
     let option = |label: &str, description: &str| json!({"label": label, "description": description});
     let options = [option("Postgres", "A server of its own"), option("SQLite", "One file beside the code")];
-    // Some of the tools insist on an absolute path.
-    let path = "/tmp/herdr-mock-notes.txt";
     json!({
         "command": COMMAND, "cmd": COMMAND, "description": "Clear the build folder",
         "sandbox_permissions": "require_escalated", "justification": "Clear the build folder?",

@@ -32,7 +32,7 @@ pub fn offline(body: impl Future<Output = ()>) {
 /// Runs this program again, offline, with these arguments. `None` if it is offline already.
 pub fn run_offline(arguments: impl IntoIterator<Item = OsString>) -> Option<ExitStatus> {
     (!is_inside()).then(|| {
-        let kept = ["PATH", "HERDR_CI_CACHE", "RUST_BACKTRACE", "TMPDIR"];
+        let kept = ["PATH", "HERDR_CI_CACHE", "RUST_BACKTRACE", "TMPDIR", "CARGO_BIN_EXE_herdr"];
         Command::new("unshare")
             .args(["--map-root-user", "--net", "--pid", "--fork", "--kill-child", "--mount-proc"])
             // The shell stays, as the init process that reaps orphans.
