@@ -64,7 +64,7 @@ impl Client {
             ErrorKind::NotFound | ErrorKind::ConnectionRefused => not_running(session),
             _ => Error::unavailable(format!("cannot connect to {}: {error}", socket.display())),
         })?;
-        let client = Self::over(endpoint(), stream, socket.clone());
+        let client = Self::over(stream, socket.clone());
         // Pane ids mean nothing to any other session.
         let is_ours = std::env::var_os("HERDR_SOCKET_PATH").is_none_or(|ours| Path::new(&ours) == socket);
         Ok(match std::env::var("HERDR_PANE_ID") {
@@ -82,7 +82,7 @@ impl Client {
     }
 
     /// Speaks over `stream`, and dials `socket` again whenever that ends.
-    pub(crate) fn over(endpoint: Endpoint, stream: UnixStream, socket: PathBuf) -> Self {
+    pub(crate) fn over(stream: UnixStream, socket: PathBuf) -> Self {
         let mut first = Some(stream);
         let connector = tower::service_fn(move |_| {
             let (first, socket) = (first.take(), socket.clone());
@@ -93,7 +93,8 @@ impl Client {
                 }
             }
         });
-        Self { channel: endpoint.connect_with_connector_lazy(connector), caller: Caller::default() }
+        let channel = Endpoint::from_static("http://herdr").connect_with_connector_lazy(connector);
+        Self { channel, caller: Caller::default() }
     }
 
     /// The same connection, acting on the view of an attached client.
@@ -106,7 +107,11 @@ impl Client {
         self.with_metadata(PANE_ID_KEY, pane_id)
     }
 
-    pub(crate) fn with_metadata(&self, key: &'static str, value: &str) -> Self {
+    pub(crate) fn with_token(&self, token: &str) -> Self {
+        self.with_metadata(crate::token::HEADER, &format!("Bearer {token}"))
+    }
+
+    fn with_metadata(&self, key: &'static str, value: &str) -> Self {
         let mut client = self.clone();
         match value.parse::<AsciiMetadataValue>() {
             Ok(value) if !value.is_empty() => client.caller.0.insert(key, value),
@@ -129,10 +134,6 @@ impl Client {
         integrations: IntegrationServiceClient,
         server: ServerServiceClient
     }
-}
-
-pub(crate) fn endpoint() -> Endpoint {
-    Endpoint::from_static("http://herdr")
 }
 
 /// A short socket path lies under `/tmp`, where another user could be listening first.

@@ -46,7 +46,7 @@ pub fn watch(
                     continue 'subscribe;
                 }
             };
-            if error.code != "server_unavailable" {
+            if !crate::can_pass(&error) {
                 Err(error)?;
             }
             client = host.reconnect().await?;

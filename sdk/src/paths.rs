@@ -40,16 +40,26 @@ pub fn expand_tilde(path: impl AsRef<Path>) -> PathBuf {
     }
 }
 
+/// Holds the sockets and tokens of open SSH connections. It is not under the home directory, which
+/// several machines may share.
+pub fn ssh_dir(config_dir: &Path) -> PathBuf {
+    short_dir(&config_dir.join("ssh"))
+}
+
 /// A short directory of this user's for whatever belongs to `owner`, for sockets whose natural path
 /// is too long. It ignores `TMPDIR`, which differs between a desktop login and an SSH one.
-pub(crate) fn short_dir(owner: &Path) -> PathBuf {
+fn short_dir(owner: &Path) -> PathBuf {
     format!("/tmp/herdr-{}-{}", rustix::process::geteuid().as_raw(), digest(owner.as_os_str().as_bytes()))
         .into()
 }
 
 /// Sixteen hexadecimal digits that stand for `bytes`.
 pub(crate) fn digest(bytes: &[u8]) -> String {
-    Sha256::digest(bytes)[..8].iter().map(|byte| format!("{byte:02x}")).collect()
+    hex(&Sha256::digest(bytes)[..8])
+}
+
+pub(crate) fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 fn path_variable(name: &str) -> Option<PathBuf> {

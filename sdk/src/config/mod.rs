@@ -15,6 +15,7 @@ mod ui;
 use std::path::Path;
 
 pub use actions::*;
+pub(crate) use edit::TomlFile;
 pub use edit::{reset_keys, set};
 pub use keys::*;
 pub use read::ByKind;
