@@ -10,6 +10,7 @@ use tokio_util::sync::CancellationToken;
 
 use crate::agents;
 use crate::mux::{Mux, Room};
+use crate::pane_history::PaneHistory;
 use crate::panes::Launcher;
 use crate::store::Store;
 use crate::worktrees::Worktrees;
@@ -23,6 +24,7 @@ pub struct Hub {
     pub launcher: Launcher,
     pub agents: agents::Shared,
     pub worktrees: Worktrees,
+    pub pane_history: PaneHistory,
     /// Cancelled when the session is being ended on purpose.
     pub stopping: CancellationToken,
 }
@@ -38,6 +40,7 @@ impl Hub {
             launcher,
             agents: agents::Shared::default(),
             worktrees: Worktrees::default(),
+            pane_history: PaneHistory::default(),
             stopping: CancellationToken::new(),
         });
         hub.mux.lock().tree.set_headless(hub.headless_room());

@@ -9,8 +9,10 @@ mod helper;
 mod hub;
 mod listen;
 mod mux;
+mod pane_history;
 mod panes;
 mod restore;
+mod resume;
 mod services;
 mod store;
 mod viewers;
@@ -57,6 +59,7 @@ async fn serve(session: Session) -> Result<()> {
 
     restore::restore(&hub, state, inherited.panes).await;
     hub.launcher.keeper.ready();
+    tokio::spawn(pane_history::keep_saved(hub.clone()));
     let stopping = hub.stopping.clone().cancelled_owned();
     let listening = tokio::spawn(listen::serve(inherited.listener, Services { hub: hub.clone() }, stopping));
     tokio::select! {
@@ -65,6 +68,7 @@ async fn serve(session: Session) -> Result<()> {
         () = store::keep_saved(&hub) => {}
         () = hub.launcher.deliver_exits(inherited.exits) => {}
     }
+    pane_history::save(&hub).await;
     _ = tokio::join!(hub.launcher.keeper.stop(), tokio::time::timeout(FAREWELL, listening));
     _ = std::fs::remove_dir_all(viewers::commands::uploads_dir(&hub));
     Ok(())

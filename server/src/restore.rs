@@ -8,27 +8,36 @@ use futures_util::StreamExt;
 use herdr_keeper::KeptPane;
 use herdr_terminal::Size;
 
-use crate::agents;
 use crate::hub::Hub;
 use crate::mux::{FocusHistory, Pane, Room, Tab, TerminalId, Tree, Workspace};
 use crate::panes::{self, Launch};
 use crate::store::format::{SavedPane, State};
+use crate::{agents, pane_history, resume};
 
 pub async fn restore(hub: &Arc<Hub>, state: State, kept: Vec<KeptPane>) {
     let mut kept: HashMap<_, _> = kept.into_iter().map(|pane| (pane.terminal_id.clone(), pane)).collect();
     let still_running = !kept.is_empty();
     let sizes = hub.change(|mux| rebuild(&mut mux.tree, state, still_running));
 
+    let stopped =
+        sizes.iter().map(|&(terminal, _)| terminal).filter(|id| !kept.contains_key(&id.to_string()));
+    let resumptions = resume::Plan::for_panes(hub, stopped);
+    let mut screens = pane_history::Screens::load(hub);
     let mut fresh = Vec::new();
     for (terminal, size) in sizes {
         match kept.remove(&terminal.to_string()).map(|pane| hub.launcher.adopt(hub, pane, size)) {
             Some(Ok(started)) => panes::install(hub, terminal, started),
             Some(Err(error)) => hub.warn(format!("could not take over terminal {terminal}: {error}")),
-            None => fresh.push(start_shell(hub, terminal, size)),
+            None => {
+                // A resumed agent draws its conversation again, and its old screen would pass for the new one.
+                let history = screens.take(terminal).filter(|_| !resumptions.includes(terminal));
+                fresh.push(start_shell(hub, terminal, size, history));
+            }
         }
     }
     futures_util::stream::iter(fresh).buffer_unordered(16).collect::<()>().await;
     kept.into_keys().for_each(|popup| hub.launcher.keeper.close(&popup));
+    tokio::spawn(resumptions.carry_out(hub.clone()));
 }
 
 /// Returns each pane with the size that its terminal needs.
@@ -73,10 +82,11 @@ fn pane(saved: SavedPane, tab: crate::mux::TabId) -> Pane {
     pane
 }
 
-async fn start_shell(hub: &Arc<Hub>, terminal: TerminalId, size: Size) {
+async fn start_shell(hub: &Arc<Hub>, terminal: TerminalId, size: Size, history: Option<String>) {
     let describe = |pane: &Pane| (Launch::shell_for(pane, size), pane.id, pane.missing_cwd.clone());
     let Some((launch, id, missing)) = hub.read(|mux| mux.tree.pane(terminal).map(describe)) else { return };
-    let launch = Launch { notice: missing.map(missing_notice), ..launch };
+    let notice = history.into_iter().chain(missing.map(missing_notice)).reduce(|above, below| above + &below);
+    let launch = Launch { notice, ..launch };
     let started = match hub.launcher.start(hub, launch.clone()).await {
         Ok(started) => Ok(started),
         Err(error) => {

@@ -110,7 +110,6 @@ const WITHOUT_EFFECT: &[&str] = &[
     "update.version_check",
     "update.manifest_check",
     "experimental.kitty_graphics",
-    "experimental.pane_history",
     "experimental.switch_ascii_input_source_in_prefix",
 ];
 

@@ -54,6 +54,8 @@ sections! {
     pub struct Experimental {
         /// Permits the TUI inside a pane.
         allow_nested: bool,
+        /// Saves the end of each pane's text, secrets included, and shows it again after a stop.
+        pane_history: bool,
         /// Keeps a cursor where a program has hidden it, for input methods to follow.
         reveal_hidden_cursor_for_cjk_ime: bool,
         /// The agent kinds that this applies to. Empty means every pane.

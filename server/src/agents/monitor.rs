@@ -1,5 +1,6 @@
 //! Keeps one pane's agent up to date: it feeds the tracker, and publishes what that concludes.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
@@ -42,6 +43,8 @@ pub struct Memory {
     pub told_failure: Option<(u64, u64)>,
     /// The agent's program, and the flags that a resume may repeat.
     pub argv: Vec<String>,
+    /// Where the agent started, and so where it must resume.
+    pub cwd: Option<PathBuf>,
 }
 
 pub struct Inner {
@@ -240,6 +243,10 @@ impl Monitor {
         let Inner { memory, senses, .. } = inner;
         let pid_before = memory.tracker.process().map(|process| process.pid);
         inner.moved_on |= senses.probe(hub, &self.process, &mut memory.tracker, thorough, now);
+        if let Some(process) = memory.tracker.process().filter(|process| Some(process.pid) != pid_before) {
+            // JSON cannot hold a path that is not UTF-8.
+            memory.cwd = herdr_os::cwd(process.pid).filter(|cwd| cwd.to_str().is_some());
+        }
         // What it was launched with is the better record, since some agents overwrite their own.
         let is_launched = memory.tracker.agent().is_some_and(|agent| agent.was_launched);
         if let Some(process) =
@@ -421,6 +428,7 @@ impl Memory {
         let (agent, session) = (tracker.agent(), tracker.session());
         let sources: Vec<_> =
             tracker.authority().into_iter().chain(session.map(|it| it.source.as_str())).collect();
+        let has_command = tracker.process().is_some() || agent.is_some_and(Agent::is_launching);
         View {
             agent: agent.cloned(),
             stamps: self.stamps,
@@ -432,7 +440,8 @@ impl Memory {
                 .metadata
                 .presentation(agent.and_then(|agent| agent.label.as_deref()), &sources),
             tokens: self.metadata.tokens(),
-            argv: tracker.process().map(|_| self.argv.clone()).unwrap_or_default(),
+            argv: if has_command { self.argv.clone() } else { Vec::new() },
+            cwd: self.cwd.clone().filter(|_| has_command),
         }
     }
 }

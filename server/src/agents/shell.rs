@@ -1,6 +1,7 @@
 //! Tells a shell at its prompt from a job, and words a command so that every shell reads it alike.
 
 use std::io::{self, Write};
+use std::path::Path;
 
 use herdr_os::Process;
 use tempfile::NamedTempFile;
@@ -33,6 +34,11 @@ pub fn is_interactive(hub: &Hub, process: &Process) -> bool {
     only_options && (SHELLS.contains(&base_name(program).as_str()) || is_configured())
 }
 
+/// Whether the shell understands `&&`.
+pub fn can_chain(shell: &Process) -> bool {
+    SHELLS.contains(&shell.name.as_str()) && !matches!(shell.name.as_str(), "nu" | "elvish")
+}
+
 /// A line to type, and the script that it runs, if it needs one.
 pub struct Command {
     pub line: String,
@@ -42,13 +48,18 @@ pub struct Command {
 impl Command {
     /// Shells differ in how they quote, so all but plain words go through a script for `sh`.
     /// The script removes itself before anything else.
-    pub fn of(argv: &[String]) -> io::Result<Self> {
-        let words: Option<Vec<_>> = argv.iter().map(|word| portable(word)).collect();
+    ///
+    /// With a `cwd`, it runs there or not at all, wherever the shell's start-up files have gone.
+    pub fn of(argv: &[String], cwd: Option<&Path>, can_chain: bool) -> io::Result<Self> {
+        let cwd = cwd.map(Path::to_string_lossy);
+        let cd = cwd.iter().map(|cwd| portable(cwd).filter(|_| can_chain).map(|cwd| format!("cd {cwd} &&")));
+        let words: Option<Vec<_>> = cd.chain(argv.iter().map(|word| portable(word))).collect();
         if let Some(line) = words.map(|words| words.join(" ")).filter(|line| line.len() <= MAX_LINE_BYTES) {
             return Ok(Self { line, _script: None });
         }
         let mut script = tempfile::Builder::new().prefix("herdr-start-").tempfile()?;
-        writeln!(script, "/bin/rm -f -- \"$0\"\nexec {}", shell_words::join(argv))?;
+        let cd = cwd.map(|cwd| format!("cd {} && ", shell_words::quote(&cwd))).unwrap_or_default();
+        writeln!(script, "/bin/rm -f -- \"$0\"\n{cd}exec {}", shell_words::join(argv))?;
         let path = script.path().to_str().and_then(portable);
         let path = path.ok_or_else(|| io::Error::other("the temporary directory's path cannot be quoted"))?;
         Ok(Self { line: format!("/bin/sh {path}"), _script: Some(script) })

@@ -1,6 +1,7 @@
 //! What the tree holds of a pane's agent: the last published view, as API records and saved state.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use herdr_agents::metadata::{Metadata, Presentation};
@@ -23,6 +24,7 @@ pub struct View {
     pub tokens: BTreeMap<String, String>,
     /// The agent's program, and the flags that a resume may repeat.
     pub argv: Vec<String>,
+    pub cwd: Option<PathBuf>,
 }
 
 /// An agent's changes, on the session's counter and the wall clock.
@@ -40,7 +42,7 @@ pub struct Slot {
     pub(super) view: View,
     pub(super) monitor: Option<Arc<Monitor>>,
     /// From the state file, until the agent is back or has been given up.
-    pub(super) restored: Option<Saved>,
+    pub restored: Option<Saved>,
 }
 
 /// The part of a [`Slot`] that goes into the state file: enough to resume, and never a prompt.
@@ -54,6 +56,8 @@ pub struct Saved {
     pub session: Option<Session>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub argv: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cwd: Option<PathBuf>,
 }
 
 impl Slot {
@@ -62,13 +66,19 @@ impl Slot {
     }
 
     pub fn saved(&self) -> Option<Saved> {
-        let View { agent, session, argv, .. } = &self.view;
+        let View { agent, session, argv, cwd, .. } = &self.view;
         let label = agent.as_ref().and_then(|agent| agent.label.as_ref());
         let Some(kind) = label.or(session.as_ref().map(|session| &session.agent)) else {
             return self.restored.clone();
         };
         let name = self.name().map(str::to_owned);
-        Some(Saved { name, kind: kind.clone(), session: session.clone(), argv: argv.clone() })
+        Some(Saved {
+            name,
+            kind: kind.clone(),
+            session: session.clone(),
+            argv: argv.clone(),
+            cwd: cwd.clone(),
+        })
     }
 
     pub fn monitor(&self) -> Option<Arc<Monitor>> {

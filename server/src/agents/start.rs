@@ -1,5 +1,6 @@
 //! Starts an agent at a pane's shell prompt, and follows it until it is ready.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use herdr_agents::{LaunchFailure, Millis, Session, State};
@@ -23,10 +24,13 @@ const SHELL_REST: Millis = 1500;
 const PROBE_PERIOD: Millis = 100;
 const MAX_ARGUMENT_BYTES: usize = 128 * 1024 - 1;
 
+#[derive(Clone)]
 pub struct Launch {
     pub name: Option<String>,
     pub kind: Arc<Kind>,
     pub argv: Vec<String>,
+    /// Where it must run, if not just wherever the shell is.
+    pub cwd: Option<PathBuf>,
     /// The conversation that `argv` resumes.
     pub session: Option<Session>,
     pub timeout: Millis,
@@ -57,7 +61,8 @@ pub async fn start(hub: &Arc<Hub>, request: pb::StartAgentRequest) -> Result<pb:
         Error::not_found("agent_pane_not_found", format!("pane {} not found", one_line(&request.pane_id, 80)))
     })?;
     let argv: Vec<_> = [kind.executable.clone()].into_iter().chain(request.args).collect();
-    let launch = Launch { name: Some(request.name), kind, argv: argv.clone(), session: None, timeout };
+    let launch =
+        Launch { name: Some(request.name), kind, argv: argv.clone(), cwd: None, session: None, timeout };
     let (pending, outcome) = begin(hub, terminal, launch).await?;
     let agent = if request.no_wait { pending } else { outcome.await? };
     Ok(pb::StartAgentResponse { agent: Some(agent), argv })
@@ -70,7 +75,7 @@ pub async fn begin(
     terminal: TerminalId,
     launch: Launch,
 ) -> Result<(pb::Agent, impl Future<Output = Result<pb::Agent>> + use<>)> {
-    let Launch { name, kind, argv, session, timeout } = launch;
+    let Launch { name, kind, argv, cwd, session, timeout } = launch;
     let found =
         hub.read(|mux| mux.tree.pane(terminal).and_then(|pane| Some((pane.agent.monitor()?, pane.id))));
     let (monitor, pane) =
@@ -92,10 +97,12 @@ pub async fn begin(
         sleep_until(Some(now() + PROBE_PERIOD)).await;
     }
     name.iter().try_for_each(|name| check_name(hub, name, None))?;
-    let command = Command::of(&argv).map_err(|error| Error::failed("agent_start_input_failed", error))?;
+    let chains = herdr_os::process(monitor.process.pid).is_some_and(|shell| shell::can_chain(&shell));
+    let command = Command::of(&argv, cwd.as_deref(), chains)
+        .map_err(|error| Error::failed("agent_start_input_failed", error))?;
     let shown_name = name.clone().unwrap_or_else(|| pane.to_string());
     let id = monitor.edit(hub, |memory, now| {
-        memory.argv = repeatable(hub, &kind, &argv);
+        (memory.argv, memory.cwd) = (repeatable(hub, &kind, &argv), cwd);
         memory.tracker.launch(name, &kind.id, session, now + timeout, now)
     });
     monitor.lock().senses.title.clear();
@@ -106,7 +113,7 @@ pub async fn begin(
 }
 
 /// As much of a command as may go to disk, which prompts and keys must not.
-pub(super) fn repeatable(hub: &Hub, kind: &Kind, argv: &[String]) -> Vec<String> {
+pub fn repeatable(hub: &Hub, kind: &Kind, argv: &[String]) -> Vec<String> {
     let also_allowed = hub.config().session.resume_flags.get(&kind.id).cloned().unwrap_or_default();
     [kind.executable.clone()].into_iter().chain(kind.kept_flags(argv, &also_allowed)).collect()
 }

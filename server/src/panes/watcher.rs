@@ -13,7 +13,7 @@ use tokio::io::unix::AsyncFd;
 use super::{exit, foreground};
 use crate::agents::{self, Monitor, now};
 use crate::hub::Hub;
-use crate::worktrees;
+use crate::{pane_history, worktrees};
 
 /// After input or output, the processes are looked at again after each of these gaps, then left alone.
 const SURVEY_GAPS: [Millis; 4] = [20, 250, 1000, 2000];
@@ -44,6 +44,7 @@ pub async fn watch(hub: Arc<Hub>, monitor: Arc<Monitor>) {
                 Some(pane.tab.workspace)
             });
             workspace.inspect(|&workspace| worktrees::may_have_changed(&hub, workspace));
+            pane_history::may_have_changed(&hub);
             continue;
         } else if update.is_some_and(|at| at <= now()) {
             monitor.update(&hub, false);
