@@ -4,8 +4,10 @@ pub mod mock_model;
 mod output;
 pub mod real_agents;
 mod session;
+mod tui;
 mod wait;
 
 pub use output::Output;
 pub use session::{Session, binary};
+pub use tui::{Cell, Tui};
 pub use wait::{PATIENCE, eventually, within};
