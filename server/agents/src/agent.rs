@@ -13,6 +13,8 @@ const LAUNCH_SETTLE: Millis = 400;
 const UNSEEN_TURN: Millis = 1500;
 /// The same, where reports would have told of any work, and the prompt was likely a local command.
 const UNREPORTED_TURN: Millis = 3500;
+/// A prompt whose sender never said what came of it is given up after this long.
+const SUBMISSION: Millis = 30_000;
 /// A turn that ends this soon after an interrupt key was ended by it.
 const INTERRUPT: Millis = 3000;
 
@@ -108,6 +110,15 @@ impl Agent {
     /// The submitted prompt came to nothing.
     pub fn abandon_submission(&mut self) {
         self.submitted_at = None;
+    }
+
+    /// The submitted prompt was taken, and its turn was over before it could be seen.
+    pub fn count_unseen_turn(&mut self, outcome: Outcome, now: Millis) {
+        if let Some(submitted_at) = self.submitted_at.take() {
+            self.turns.begin(submitted_at);
+            self.turns.end(outcome, now);
+            self.unseen = true;
+        }
     }
 
     pub fn interrupt(&mut self, now: Millis) {
@@ -213,21 +224,16 @@ impl Agent {
     }
 
     fn follow_submission(&mut self, facts: &Facts, now: Millis) -> Option<Millis> {
-        let screen = facts.screen;
-        let submitted_at = self.submitted_at?;
-        if *self.draft_screen.get_or_insert(screen.look.text_hash) == screen.look.text_hash
-            || self.state != State::Idle
-        {
-            return None;
-        }
+        let (screen, expiry) = (facts.screen, self.submitted_at? + SUBMISSION);
+        let has_changed = *self.draft_screen.get_or_insert(screen.look.text_hash) != screen.look.text_hash;
         let due = screen.changed_at + if facts.told.is_some() { UNREPORTED_TURN } else { UNSEEN_TURN };
-        if now < due {
-            return Some(due);
+        let due = (has_changed && self.state == State::Idle).then_some(due);
+        if due.is_some_and(|due| now >= due) {
+            self.count_unseen_turn(screen.look.ending.unwrap_or(Outcome::Completed), now);
+        } else if now >= expiry {
+            self.abandon_submission();
         }
-        self.turns.begin(submitted_at);
-        self.turns.end(screen.look.ending.unwrap_or(Outcome::Completed), now);
-        (self.submitted_at, self.unseen) = (None, true);
-        None
+        self.submitted_at.and(sooner(due, Some(expiry)))
     }
 
     fn follow_launch(&mut self, now: Millis) -> Option<Millis> {

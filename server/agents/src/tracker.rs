@@ -303,7 +303,7 @@ impl Tracker {
 
     /// The prompt is still in its box, so what has changed on the screen was no turn.
     pub fn postpone_submission(&mut self) {
-        self.agent.iter_mut().for_each(|agent| agent.draft_screen = None);
+        self.agent.iter_mut().for_each(|agent| agent.draft_screen = Some(self.screen.look.text_hash));
     }
 
     /// The pane's process has ended.

@@ -165,7 +165,7 @@ fn a_still_menu_is_never_idle() {
 #[test]
 fn a_prompt_that_changes_the_screen_is_a_turn_and_one_that_does_not_is_none() {
     let mut pane = Pane::ready("claude");
-    assert_eq!(pane.submit().pass(5000).turn(), (0, None));
+    assert_eq!(pane.submit().pass(30_000).turn(), (0, None));
     assert_eq!(pane.submit().show(live(Idle)).pass(2000).turn(), (1, Some(Outcome::Completed)));
 }
 

@@ -340,7 +340,7 @@ impl Monitor {
         inner.wake = sooner(memory.tracker.settle(has_rules, now), memory.metadata.expire(now));
         let departures = memory.tracker.take_departures();
         if !departures.is_empty() {
-            memory.stamps = Stamps::default();
+            (memory.stamps, memory.ledger) = Default::default();
             (inner.senses.title, inner.senses.progress, inner.senses.looked_at) = Default::default();
         }
         if let Some(agent) = memory.tracker.agent() {

@@ -1,7 +1,7 @@
 //! Submits a prompt whole and once. Enter approves a dialog in every agent, so each step is checked
 //! on the screen before the next, with the pane's input held throughout.
 
-use herdr_agents::{Millis, State, fingerprint};
+use herdr_agents::{Millis, Outcome, State, fingerprint};
 use herdr_detection::Screen;
 use herdr_proto::{Error, Result, v1 as pb};
 use herdr_pty::InputTurn;
@@ -128,23 +128,40 @@ impl Prompt {
     }
 
     async fn deliver(&self, input: &InputTurn<'_>, before: Sight) -> Result<(u64, Wait)> {
-        let stage = self.stage();
-        let holds_draft = before.draft().map(|draft| !draft.is_empty());
-        match stage {
-            // Only a draft that is still in its box proves that the Enter was lost.
-            Some(Stage::Entered(turn)) if holds_draft != Some(true) || !self.is_shown(None, &before) => {
+        let has_box = before.input_box().is_some();
+        if let Some(stage) = self.stage() {
+            // The screen is all that tells how far the first try got, and after a crash it needs a moment.
+            let settled = |sight: &Sight| match stage {
+                Stage::Entered(turn) if self.target.inspect(|_, agent| agent.turns.number >= turn)? => {
+                    Ok(Some(Some(turn)))
+                }
+                Stage::Pasted if self.is_shown(None, sight) => Ok(Some(None)),
+                _ => Ok(None),
+            };
+            if let Some(turn) = self.target.watch(Some(now() + STALL), None, settled).await?.flatten() {
                 self.record(Stage::Taken(turn));
                 return Ok((turn, self.wait_for(turn)?));
             }
-            Some(_) if self.is_shown(None, &before) => {}
-            _ => self.paste(input, &before).await?,
+            let sight = self.target.sight().await?;
+            match (stage, self.is_shown(None, &sight)) {
+                (Stage::Pasted, false) if has_box => self.paste(input, &sight).await?,
+                (Stage::Pasted, true) => {}
+                (_, true) if has_box => {}
+                _ => {
+                    return Err(
+                        self.stalled("an earlier try was cut short, and it is not safe to send it again")
+                    );
+                }
+            }
+        } else {
+            self.paste(input, &before).await?;
         }
         let gap =
             self.target.monitor.lock().senses.kind.as_ref().map(|kind| kind.submit_gap).unwrap_or_default();
         if !gap.is_zero() {
             tokio::time::sleep(gap).await;
         }
-        self.submit(input, holds_draft.is_some()).await
+        self.submit(input, has_box).await
     }
 
     async fn paste(&self, input: &InputTurn<'_>, before: &Sight) -> Result<()> {
@@ -212,14 +229,17 @@ impl Prompt {
                 Ok(changed.has_held(was_read.then_some(now_shown)).then_some(false))
             });
             match taken.await? {
-                Some(true) => {
-                    monitor.lock().memory.tracker.forget_input();
-                    self.record(Stage::Taken(turn));
-                    return Ok((turn, wait));
+                Some(true) => {}
+                Some(false) => continue,
+                // The box is empty, so the prompt was taken, by an agent whose screen never rests.
+                None if target.sight().await?.draft().is_some_and(|draft| draft.is_empty()) => {
+                    target.edit(|agent, now| agent.count_unseen_turn(Outcome::Completed, now))?;
                 }
-                Some(false) => {}
                 None => break,
             }
+            monitor.lock().memory.tracker.forget_input();
+            self.record(Stage::Taken(turn));
+            return Ok((turn, wait));
         }
         target.edit(|agent, _| agent.abandon_submission())?;
         Err(self.stalled("the text was typed and Enter was sent, but nothing came of it"))
