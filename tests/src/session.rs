@@ -112,6 +112,11 @@ impl Session {
         self
     }
 
+    pub fn remove_env(&mut self, name: impl AsRef<OsStr>) -> &mut Self {
+        self.env.remove(name.as_ref());
+        self
+    }
+
     /// Uses another `herdr`, such as a copy that the test will replace.
     pub fn set_binary(&mut self, binary: impl Into<PathBuf>) -> &mut Self {
         self.binary = binary.into();
