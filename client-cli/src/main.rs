@@ -1,16 +1,19 @@
-//! The `herdr` binary.
+//! `herdr`: every command, and the entry points of the server and the TUI.
+//!
+//! Most commands are generated from `herdr.proto` (see [`rpc`]); the rest are in [`commands`]. What they
+//! do to a session is left to the server, and how to reach it to `herdr-sdk`.
 
-use herdr_sdk::Session;
+mod catalog;
+mod commands;
+mod invocation;
+mod output;
+mod rpc;
 
-fn main() -> anyhow::Result<()> {
-    let args: Vec<String> = std::env::args().skip(1).collect();
-    let name = args.iter().skip_while(|arg| *arg != "--session").nth(1);
-    let session = Session::resolve(name.map(String::as_str))?;
-    anyhow::ensure!(args.iter().any(|arg| arg == "server"), "usage: herdr [--session NAME] server");
-    if args.iter().any(|arg| arg == "--serve") {
-        return Ok(herdr_server::run(&session)?);
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    match catalog::parse(std::env::args_os().skip(1).collect()) {
+        Ok(invocation) => output::finish(&invocation, invocation.run()),
+        Err(error) => error.exit(),
     }
-    let exe = std::env::current_exe()?.to_string_lossy().into_owned();
-    let server_argv = [vec![exe], args, vec!["--serve".to_owned()]].concat();
-    Ok(herdr_keeper::run(herdr_keeper::KeeperOptions { dir: session.dir, socket: session.socket, server_argv })?)
 }

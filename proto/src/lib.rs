@@ -3,7 +3,9 @@
 //! It holds what both ends must agree on. Sockets, files and clocks belong to the other crates.
 
 mod error;
+pub mod json;
 pub mod keys;
+pub mod schema;
 pub mod style;
 pub mod text;
 pub mod width;
