@@ -12,6 +12,7 @@ use crate::agents;
 use crate::mux::{Mux, Room};
 use crate::pane_history::PaneHistory;
 use crate::panes::Launcher;
+use crate::recovery::Gate;
 use crate::store::Store;
 use crate::worktrees::Worktrees;
 
@@ -22,6 +23,7 @@ pub struct Hub {
     pub session: Session,
     pub store: Store,
     pub launcher: Launcher,
+    pub gate: Gate,
     pub agents: agents::Shared,
     pub worktrees: Worktrees,
     pub pane_history: PaneHistory,
@@ -38,6 +40,7 @@ impl Hub {
             session,
             store,
             launcher,
+            gate: Gate::default(),
             agents: agents::Shared::default(),
             worktrees: Worktrees::default(),
             pane_history: PaneHistory::default(),
@@ -85,9 +88,7 @@ impl Hub {
     }
 
     pub fn save(&self) {
-        if let Err(error) = self.store.save() {
-            self.warn(format!("could not save the session in {}: {error}", self.session.dir.display()));
-        }
+        self.store.save();
     }
 
     pub fn config(&self) -> Arc<Config> {
@@ -115,16 +116,18 @@ impl Hub {
     }
 
     pub fn warnings(&self) -> Vec<String> {
-        self.warnings.lock().clone()
+        self.warnings.lock().iter().cloned().chain(self.store.trouble()).collect()
     }
 
-    /// Ends a wait when the session stops, with a code that tells clients not to reconnect.
+    /// Ends a wait when the session stops, with a code that tells clients not to reconnect, or when
+    /// it moves to another server, with one that tells them to.
     pub async fn unless_stopping<T>(&self, wait: impl Future<Output = T>) -> Result<T> {
         tokio::select! {
             biased;
             () = self.stopping.cancelled() => {
                 Err(Error::new(tonic::Code::Unavailable, "server_stopped", "the server was stopped"))
             }
+            () = self.gate.retired() => Err(Gate::moved()),
             result = wait => Ok(result),
         }
     }

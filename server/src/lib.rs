@@ -8,9 +8,11 @@ mod events;
 mod helper;
 mod hub;
 mod listen;
+mod logging;
 mod mux;
 mod pane_history;
 mod panes;
+mod recovery;
 mod restore;
 mod resume;
 mod services;
@@ -30,7 +32,7 @@ use crate::hub::Hub;
 use crate::mux::{Mux, Tree};
 use crate::panes::Launcher;
 use crate::services::Services;
-use crate::store::Store;
+use crate::store::{Loaded, Store};
 
 /// How long clients get, at a stop, to take their last messages.
 const FAREWELL: Duration = Duration::from_millis(500);
@@ -40,7 +42,8 @@ pub fn run(session: &Session) -> Result<()> {
     let mut runtime = tokio::runtime::Builder::new_current_thread();
     let runtime =
         runtime.enable_all().thread_keep_alive(Duration::from_secs(1)).build().map_err(start_failed)?;
-    let served = runtime.block_on(serve(session.clone()));
+    logging::start(&session.dir);
+    let served = runtime.block_on(serve(session.clone())).inspect_err(|error| tracing::error!("{error}"));
     // Dropping the tasks would run their clean-ups, and end panes that the next server should get.
     std::mem::forget(runtime);
     served
@@ -50,26 +53,34 @@ async fn serve(session: Session) -> Result<()> {
     let mut terminated = signal(SignalKind::terminate()).map_err(start_failed)?;
     let (keeper, inherited) = Keeper::inherit()?;
     let config = herdr_sdk::config::load(&paths::config_file());
-    let (store, loaded) = Store::open(&session.dir);
-    let state = loaded.state;
+    let (store, Loaded { state, is_current, warnings }) = Store::open(&session.dir, inherited.store)?;
+    tracing::info!("version {} starts with {} running panes", herdr_proto::VERSION, inherited.panes.len());
     let mux = Mux::new(Tree::new(state.workspaces_made), EventLog::starting_after(state.events_reserved));
     let launcher = Launcher::new(keeper, &session.socket);
     let hub = Hub::new(session, config.config, mux, store, launcher);
-    loaded.warnings.into_iter().for_each(|warning| hub.warn(warning));
+    warnings.into_iter().for_each(|warning| hub.warn(warning));
 
-    restore::restore(&hub, state, inherited.panes).await;
-    hub.launcher.keeper.ready();
+    tokio::spawn(recovery::replace_lost_keepers(hub.clone()));
+    restore::restore(&hub, state, is_current, inherited.panes).await?;
     tokio::spawn(pane_history::keep_saved(hub.clone()));
-    let stopping = hub.stopping.clone().cancelled_owned();
+    let watched = hub.clone();
+    let stopping = async move { _ = watched.unless_stopping(std::future::pending::<()>()).await };
     let listening = tokio::spawn(listen::serve(inherited.listener, Services { hub: hub.clone() }, stopping));
     tokio::select! {
         () = hub.stopping.cancelled() => {}
+        () = hub.gate.retired() => {}
         _ = terminated.recv() => hub.stopping.cancel(),
-        () = store::keep_saved(&hub) => {}
+        () = hub.store.keep_saved() => {}
         () = hub.launcher.deliver_exits(inherited.exits) => {}
     }
+    hub.store.close();
+    let farewell = tokio::time::timeout(FAREWELL, listening);
+    if hub.gate.is_retired() {
+        _ = farewell.await;
+        return Ok(());
+    }
     pane_history::save(&hub).await;
-    _ = tokio::join!(hub.launcher.keeper.stop(), tokio::time::timeout(FAREWELL, listening));
+    _ = tokio::join!(hub.launcher.keeper.stop(), hub.store.sync(), farewell);
     _ = std::fs::remove_dir_all(viewers::commands::uploads_dir(&hub));
     Ok(())
 }

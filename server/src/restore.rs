@@ -6,18 +6,28 @@ use std::sync::Arc;
 
 use futures_util::StreamExt;
 use herdr_keeper::KeptPane;
+use herdr_proto::Result;
 use herdr_terminal::Size;
 
 use crate::hub::Hub;
-use crate::mux::{FocusHistory, Pane, Room, Tab, TerminalId, Tree, Workspace};
+use crate::mux::{FocusHistory, Node, Pane, Room, Tab, TabId, TerminalId, Tree, Workspace};
 use crate::panes::{self, Launch};
 use crate::store::format::{SavedPane, State};
 use crate::{agents, pane_history, resume};
 
-pub async fn restore(hub: &Arc<Hub>, state: State, kept: Vec<KeptPane>) {
-    let mut kept: HashMap<_, _> = kept.into_iter().map(|pane| (pane.terminal_id.clone(), pane)).collect();
-    let still_running = !kept.is_empty();
-    let sizes = hub.change(|mux| rebuild(&mut mux.tree, state, still_running));
+/// The running processes, by key.
+type Kept = HashMap<String, KeptPane>;
+
+/// Unless the state `is_current`, it may not know of every kept pane.
+pub async fn restore(hub: &Arc<Hub>, state: State, is_current: bool, kept: Vec<KeptPane>) -> Result<()> {
+    let mut kept: Kept = kept.into_iter().map(|pane| (pane.terminal_id.clone(), pane)).collect();
+    let sizes = hub.change(|mux| {
+        let mut sizes = rebuild(&mut mux.tree, state, &kept);
+        if !is_current {
+            sizes.extend(kept.values().filter_map(|pane| shelter(&mut mux.tree, pane)));
+        }
+        sizes
+    });
 
     let stopped =
         sizes.iter().map(|&(terminal, _)| terminal).filter(|id| !kept.contains_key(&id.to_string()));
@@ -35,13 +45,30 @@ pub async fn restore(hub: &Arc<Hub>, state: State, kept: Vec<KeptPane>) {
             }
         }
     }
+    // Before the first await, so that a successor reads no output until the session is its own.
+    hub.launcher.keeper.ready()?;
+    // Popups, and panes whose creation was never answered.
+    kept.into_keys().for_each(|key| hub.launcher.keeper.close(&key));
     futures_util::stream::iter(fresh).buffer_unordered(16).collect::<()>().await;
-    kept.into_keys().for_each(|popup| hub.launcher.keeper.close(&popup));
     tokio::spawn(resumptions.carry_out(hub.clone()));
+    Ok(())
+}
+
+/// Gives a running process that the state has lost a workspace of its own, rather than end it.
+fn shelter(tree: &mut Tree, kept: &KeptPane) -> Option<(TerminalId, Size)> {
+    let terminal = kept.terminal_id.parse().ok().filter(|&terminal| tree.pane(terminal).is_none())?;
+    let workspace = tree.next_workspace_id();
+    let (tab_id, pane_id) = workspace.first_ids();
+    let tab = Tab::new(tab_id, None, Node::Pane(terminal));
+    let size = tree.placement(&tab).panes.first()?.size();
+    let cwd = herdr_os::cwd(kept.pid).unwrap_or_else(panes::home_or_root);
+    tree.add_workspace(Workspace::new(workspace, Some("recovered".to_owned())));
+    tree.add_tab(tab, [Pane::new(terminal, pane_id, tab_id, cwd)]);
+    Some((terminal, size))
 }
 
 /// Returns each pane with the size that its terminal needs.
-fn rebuild(tree: &mut Tree, state: State, keep_sizes: bool) -> Vec<(TerminalId, Size)> {
+fn rebuild(tree: &mut Tree, state: State, kept: &Kept) -> Vec<(TerminalId, Size)> {
     let mut panes: HashMap<_, _> = state.panes.into_iter().map(|pane| (pane.terminal, pane)).collect();
     let mut sizes = Vec::new();
     for saved in state.workspaces {
@@ -55,11 +82,11 @@ fn rebuild(tree: &mut Tree, state: State, keep_sizes: bool) -> Vec<(TerminalId, 
         for saved in saved.tabs {
             let Some(root) = saved.root() else { continue };
             let members: Vec<_> = root.panes().filter_map(|terminal| panes.remove(&terminal)).collect();
-            let room = saved.room.filter(|_| keep_sizes).map(Room::within_limits);
+            let room = saved.room.filter(|_| !kept.is_empty()).map(Room::within_limits);
             let focus = FocusHistory::new(saved.active_pane);
             let tab = Tab { focus, zoomed: saved.zoomed, room, ..Tab::new(saved.id, saved.label, root) };
             sizes.extend(tree.placement(&tab).panes.iter().map(|placed| (placed.terminal, placed.size())));
-            tree.add_tab(tab, members.into_iter().map(|member| pane(member, saved.id)));
+            tree.add_tab(tab, members.into_iter().map(|member| pane(member, saved.id, kept)));
         }
     }
     if let Some(workspace) = state.focused_workspace.and_then(|id| tree.workspace(id)) {
@@ -68,7 +95,7 @@ fn rebuild(tree: &mut Tree, state: State, keep_sizes: bool) -> Vec<(TerminalId, 
     sizes
 }
 
-fn pane(saved: SavedPane, tab: crate::mux::TabId) -> Pane {
+fn pane(saved: SavedPane, tab: TabId, kept: &Kept) -> Pane {
     let mut pane = Pane {
         aliases: saved.aliases,
         label: saved.label,
@@ -76,6 +103,10 @@ fn pane(saved: SavedPane, tab: crate::mux::TabId) -> Pane {
         agent: agents::Slot::restored(saved.agent),
         ..Pane::new(saved.terminal, saved.id, tab, saved.cwd.into())
     };
+    if let Some(kept) = kept.get(&saved.terminal.to_string()).filter(|_| saved.runs_command) {
+        pane.command = herdr_os::process(kept.pid).unwrap_or_default().argv;
+        pane.keep_open = saved.keep_open;
+    }
     if !pane.cwd.is_dir() {
         pane.missing_cwd = Some(std::mem::replace(&mut pane.cwd, panes::home_or_root()));
     }

@@ -21,6 +21,9 @@ use crate::servers::start_peer;
 use crate::supervisor::REPLACEMENT;
 use crate::wire::{Exit, Message, SessionFacts, Spawn};
 
+/// What panes must leave to connections, helpers and the state file.
+const SPARE_DESCRIPTORS: u64 = 48;
+
 /// A running pane process.
 #[derive(Debug)]
 pub struct KeptPane<Fd = OwnedFd> {
@@ -121,8 +124,12 @@ impl Keeper {
 
     /// Says that this server has taken up the session. Its death is a crash from here on, not a
     /// failure to start, and in a hand-over the old server retires.
-    pub fn ready(&self) {
-        let _ = self.0.send(&Message::Ready);
+    pub fn ready(&self) -> Result<()> {
+        if self.0.state.lock().facts.successor {
+            // Were the keeper to die now, the old server would carry on, and so this one must not.
+            return self.0.await_hand_over(&Message::Ready);
+        }
+        self.0.send(&Message::Ready).map_err(|error| Error::failed("server_start_failed", error))
     }
 
     /// The keeper's process, unless it has died and not been replaced yet.
@@ -173,17 +180,7 @@ impl Keeper {
     /// Has the keeper start `exe` on this session, and blocks the thread until that server is ready, so
     /// that nothing here changes meanwhile. After success this process must touch no pane, and exit.
     pub fn hand_over(&self, exe: &Path) -> Result<()> {
-        let failed = |cause: &dyn std::fmt::Display| Error::failed("handoff_failed", cause);
-        let mut state = self.0.state.lock();
-        state.channel.send(&Message::HandOver { exe: exe.to_owned() }, Vec::new()).map_err(|e| failed(&e))?;
-        loop {
-            match state.channel.wait().map_err(|_| failed(&keeper_gone()))? {
-                (Message::HandedOver { failure }, _) => {
-                    return failure.map_or(Ok(()), |cause| Err(failed(&cause)));
-                }
-                other => self.0.dispatch(&mut state, other),
-            }
-        }
+        self.0.await_hand_over(&Message::HandOver { exe: exe.to_owned() })
     }
 
     /// Resolves once the keeper has died.
@@ -191,9 +188,11 @@ impl Keeper {
         let _ = self.0.pid.subscribe().wait_for(Option::is_none).await;
     }
 
-    /// Starts a keeper in place of a dead one, and gives it the session. `command` must call [`crate::run`].
-    pub fn replace(&self, mut command: Command, panes: Vec<KeptPane<SharedFd>>) -> io::Result<()> {
-        let (pid, mut channel) = start_peer(command.env(REPLACEMENT, "1"))?;
+    /// Starts a keeper in place of a dead one, and gives it the session.
+    pub fn replace(&self, panes: Vec<KeptPane<SharedFd>>) -> io::Result<()> {
+        let mut command = Command::new(self.server_exe());
+        command.args(&self.0.state.lock().facts.keeper_args).env(REPLACEMENT, "1");
+        let (pid, mut channel) = start_peer(&mut command)?;
         let readiness = readiness_of(&channel)?;
         let mut state = self.0.state.lock();
         let facts = SessionFacts { panes: panes.len(), ..state.facts.clone() };
@@ -226,6 +225,21 @@ impl Link {
             self.has_unsent.notify_one();
         }
         Ok(())
+    }
+
+    /// Sends a message, and blocks until the keeper says how the hand-over went.
+    fn await_hand_over(&self, message: &Message) -> Result<()> {
+        let failed = |cause: &dyn std::fmt::Display| Error::failed("handoff_failed", cause);
+        let mut state = self.state.lock();
+        state.channel.send(message, Vec::new()).map_err(|error| failed(&error))?;
+        loop {
+            match state.channel.wait().map_err(|_| failed(&keeper_gone()))? {
+                (Message::HandedOver { failure }, _) => {
+                    return failure.map_or(Ok(()), |cause| Err(failed(&cause)));
+                }
+                other => self.dispatch(&mut state, other),
+            }
+        }
     }
 
     /// Moves messages both ways until the keeper is gone.
@@ -263,9 +277,11 @@ impl Link {
     fn dispatch(&self, state: &mut State, (message, fds): Received) {
         match message {
             Message::Pane { terminal_id, pid } => {
-                let pane = <[OwnedFd; 2]>::try_from(fds)
+                let fds = <[OwnedFd; 2]>::try_from(fds).ok();
+                let pane = fds
+                    .filter(|[_, store]| herdr_os::descriptors_left_after(store) >= SPARE_DESCRIPTORS)
                     .map(|[master, store]| KeptPane { terminal_id: terminal_id.clone(), pid, master, store })
-                    .map_err(|_| Error::limit("too many open files; close panes or raise `ulimit -Hn`"));
+                    .ok_or_else(|| Error::limit("too many open files; close panes or raise `ulimit -Hn`"));
                 let arrived = pane.is_ok();
                 let wanted =
                     state.spawns.remove(&terminal_id).is_some_and(|caller| caller.send(pane).is_ok());

@@ -73,7 +73,10 @@ impl Panes {
     /// Takes in a pane that an earlier keeper started.
     pub fn adopt(&mut self, terminal_id: String, pid: Pid, master: OwnedFd, store: OwnedFd) {
         let (master, store) = (Arc::new(master), Arc::new(store));
-        let mut pane = Pane { pid, master, store, watch: herdr_os::exit_watch(pid).ok(), exit: None };
+        // Starting a server takes a few descriptors, and matters more.
+        let watch =
+            herdr_os::exit_watch(pid).ok().filter(|watch| herdr_os::descriptors_left_after(watch) >= 16);
+        let mut pane = Pane { pid, master, store, watch, exit: None };
         if pane.watch.is_none() && herdr_os::process(pid.as_raw_pid() as u32).is_none() {
             pane.record_exit(&terminal_id, None);
         }

@@ -91,17 +91,15 @@ impl Supervisor {
     fn begin(options: KeeperOptions, listener: SharedFd, lock: SharedFd) -> io::Result<Self> {
         seal_inherited_descriptors();
         let KeeperOptions { socket, server_argv, .. } = options;
-        let pane_open_files = raise_open_files();
-        let detached = getsid(None) == Ok(getpid());
         let facts = SessionFacts {
-            version: 0,
-            keeper_pid: 0,
             socket,
             server_argv,
-            pane_open_files,
-            detached,
-            panes: 0,
+            keeper_args: std::env::args_os().skip(1).map(|arg| arg.to_string_lossy().into_owned()).collect(),
+            pane_open_files: raise_open_files(),
+            detached: getsid(None) == Ok(getpid()),
+            ..SessionFacts::default()
         };
+        // A path that is not UTF-8 fails here, once, rather than in every later message.
         serde_json::to_vec(&facts)?;
         let mut this = Self::new(facts, vec![listener, lock, Arc::new(herdr_os::unnamed_file()?)]);
         this.restart_at = Some(Instant::now());
@@ -173,8 +171,12 @@ impl Supervisor {
 
     fn start(&mut self, role: Role, argv: Vec<String>) -> io::Result<()> {
         let mut server = Server::start(argv)?;
-        let facts =
-            SessionFacts { panes: self.panes.len(), server_argv: server.argv.clone(), ..self.facts.clone() };
+        let facts = SessionFacts {
+            panes: self.panes.len(),
+            server_argv: server.argv.clone(),
+            successor: role == Role::Successor,
+            ..self.facts.clone()
+        };
         server.send(&Message::Session(facts), self.session_fds.clone());
         self.panes.inheritance().for_each(|(message, fds)| server.send(&message, fds));
         self.panes.exits().for_each(|exit| server.send(&Message::Exited(exit), Vec::new()));
@@ -224,6 +226,7 @@ impl Supervisor {
                     // The old server exits by itself, once it has answered its caller.
                     self.tell(Role::Serving, &Message::HandedOver { failure: None }, Vec::new());
                     self.serving = self.successor.take();
+                    self.tell(Role::Serving, &Message::HandedOver { failure: None }, Vec::new());
                 }
                 if let Some(server) = &mut self.serving {
                     server.ready = true;

@@ -53,7 +53,7 @@ pub enum Message {
     Close {
         terminal_id: String,
     },
-    /// The server has taken up its inheritance.
+    /// The server has taken up its inheritance. A successor then waits for `HandedOver`.
     Ready,
     /// Asks for a successor, from this binary.
     HandOver {
@@ -68,15 +68,20 @@ pub enum Message {
     Unknown,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct SessionFacts {
     pub version: u32,
     pub keeper_pid: u32,
     pub socket: PathBuf,
     pub server_argv: Vec<String>,
+    /// What makes the server's binary a keeper.
+    pub keeper_args: Vec<String>,
     /// The soft limit on open files that the session was started with, which panes get.
     pub pane_open_files: Option<u64>,
     /// Whether the first keeper led its own process session, as one started in the background does.
     pub detached: bool,
+    /// Whether another server has the session until the receiver is ready.
+    pub successor: bool,
     pub panes: usize,
 }

@@ -8,7 +8,9 @@
 mod platform;
 mod processes;
 
-use std::os::fd::AsFd;
+use std::os::fd::{AsFd, AsRawFd};
+
+use rustix::process::{Resource, getrlimit};
 
 pub use platform::{
     adopt_orphans, cpu_time, cwd, exit_watch, max_open_files, open_files, receive_flags, shared_memory,
@@ -18,7 +20,6 @@ pub use processes::{Process, env_var, group_members, parent, process, session_gr
 
 /// The process group that a terminal's input goes to.
 pub fn foreground_group(master: impl AsFd) -> Option<u32> {
-    use std::os::fd::AsRawFd;
     // SAFETY: the descriptor is open, and the call takes no pointer.
     let group = unsafe { libc::tcgetpgrp(master.as_fd().as_raw_fd()) };
     u32::try_from(group).ok().filter(|&group| group > 0)
@@ -31,6 +32,12 @@ pub fn foreground_group(master: impl AsFd) -> Option<u32> {
 pub unsafe fn release_shared_pages(start: *mut u8, length: usize) {
     // SAFETY: the caller vouches for the range. A refusal only leaves the pages in use.
     unsafe { libc::madvise(start.cast(), length, platform::RELEASE_ADVICE) };
+}
+
+/// The most descriptors that can still be opened, judged by the newest: each takes the lowest free number.
+pub fn descriptors_left_after(newest: impl AsFd) -> u64 {
+    let limit = getrlimit(Resource::Nofile).current.unwrap_or(u64::MAX);
+    limit.saturating_sub(newest.as_fd().as_raw_fd() as u64 + 1)
 }
 
 pub fn hostname() -> String {

@@ -94,12 +94,12 @@ pub(crate) const RELEASE_ADVICE: libc::c_int = libc::MADV_REMOVE;
 
 /// Empty memory that lasts for as long as any process holds it. Size it once, and map it.
 pub fn shared_memory() -> io::Result<OwnedFd> {
-    unnamed_file()
+    Ok(memfd_create("herdr-pane", MemfdFlags::CLOEXEC)?)
 }
 
 /// An empty file to read and write, which lasts for as long as any process holds it.
 pub fn unnamed_file() -> io::Result<OwnedFd> {
-    Ok(memfd_create("herdr", MemfdFlags::CLOEXEC)?)
+    Ok(memfd_create("herdr-file", MemfdFlags::CLOEXEC)?)
 }
 
 /// A descriptor that becomes readable when a process exits, be it our child or not.

@@ -12,7 +12,7 @@ use herdr_pty::{Pty, PtyOptions};
 use herdr_sdk::config::{Config, ShellMode};
 use herdr_terminal::{Signal, Size};
 use parking_lot::Mutex;
-use tokio::sync::{mpsc, watch};
+use tokio::sync::{RwLock, mpsc, watch};
 
 use crate::hub::Hub;
 use crate::mux::{Pane, TerminalId, records};
@@ -104,13 +104,16 @@ pub struct Launcher {
     /// What everything that we start gets in its environment.
     pub session_env: Vec<(String, String)>,
     running: Mutex<HashMap<String, Running>>,
+    /// Shared by every start that is under way.
+    starting: RwLock<()>,
     last_terminal: Mutex<u64>,
 }
 
 #[derive(Default)]
 struct Running {
     exit: watch::Sender<Option<ExitCode>>,
-    pty: Option<Arc<Pty>>,
+    /// Its pid and terminal, once it has started.
+    started: Option<(u32, Arc<Pty>)>,
 }
 
 impl Launcher {
@@ -121,7 +124,13 @@ impl Launcher {
             ("HERDR_SOCKET_PATH", records::shown(socket)),
         ];
         let session_env = session_env.map(|(name, value)| (name.to_owned(), value)).into();
-        Self { keeper, session_env, running: Mutex::default(), last_terminal: Mutex::new(0) }
+        Self {
+            keeper,
+            session_env,
+            running: Mutex::default(),
+            starting: RwLock::default(),
+            last_terminal: Mutex::new(0),
+        }
     }
 
     /// Made from the time, so that ids differ between sessions and hosts too.
@@ -137,6 +146,7 @@ impl Launcher {
         let (argv, login) = if argv.is_empty() { shell(&hub.config()) } else { (argv, false) };
         let env = own_env.into_iter().chain(self.session_env.iter().cloned()).collect();
 
+        let _starting = self.starting.read().await;
         self.running.lock().insert(key.clone(), Running::default());
         let unclaimed = Unclaimed(Some((hub.clone(), key.clone())));
         let spawn = Spawn { terminal_id: key, argv, login, cwd, env, cols: size.cols, rows: size.rows };
@@ -160,15 +170,28 @@ impl Launcher {
         let key = terminal_id.as_str().into();
         let mut running = self.running.lock();
         let running = running.entry(terminal_id).or_default();
-        running.pty = Some(pty.clone());
+        running.started = Some((pid, pty.clone()));
         let process = Process { key, pid, pty, size, exit: running.exit.subscribe() };
         Ok(Started { process, signals, unclaimed: Unclaimed(None) })
     }
 
     /// Ends a process, if it still runs, and frees its terminal.
     pub fn end(&self, key: &str) {
-        self.running.lock().remove(key).and_then(|running| running.pty).inspect(|pty| pty.close());
+        self.running.lock().remove(key).and_then(|running| running.started).inspect(|(_, pty)| pty.close());
         self.keeper.close(key);
+    }
+
+    /// Every process with its key, pid and terminal, popups included.
+    pub fn running(&self) -> Vec<(String, u32, Arc<Pty>)> {
+        let describe = |(key, running): (&String, &Running)| {
+            running.started.clone().map(|(pid, pty)| (key.clone(), pid, pty))
+        };
+        self.running.lock().iter().filter_map(describe).collect()
+    }
+
+    /// Resolves when the starts that are under way have finished.
+    pub async fn settled(&self) {
+        drop(self.starting.write().await);
     }
 
     pub async fn deliver_exits(&self, mut exits: mpsc::UnboundedReceiver<Exit>) {

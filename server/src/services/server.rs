@@ -11,17 +11,22 @@ use super::{Reply, Services, params, reply, stream};
 use crate::events;
 use crate::mux::{Mux, records};
 use crate::panes::foreground;
+use crate::recovery;
 use crate::viewers::{attach, commands, notices};
 
 #[tonic::async_trait]
 impl ServerService for Services {
     async fn ping(&self, _: Request<PingRequest>) -> Reply<PingResponse> {
+        let keeper = &self.hub.launcher.keeper;
         reply(Ok(PingResponse {
             version: herdr_proto::VERSION.to_owned(),
             protocol: herdr_proto::PROTOCOL,
-            capabilities: Some(Capabilities::default()),
+            capabilities: Some(Capabilities {
+                live_handoff: true,
+                detached_server_daemon: keeper.is_detached(),
+            }),
             pid: std::process::id(),
-            keeper_pid: None,
+            keeper_pid: keeper.pid(),
             warnings: self.hub.warnings(),
         }))
     }
@@ -31,6 +36,10 @@ impl ServerService for Services {
         self.hub.save();
         self.hub.stopping.cancel();
         reply(Ok(StopServerResponse {}))
+    }
+
+    async fn live_handoff(&self, request: Request<LiveHandoffRequest>) -> Reply<LiveHandoffResponse> {
+        reply(recovery::hand_over(&self.hub, request.into_inner()).await.map(|()| LiveHandoffResponse {}))
     }
 
     async fn reload_config(&self, _: Request<ReloadConfigRequest>) -> Reply<ReloadConfigResponse> {

@@ -84,6 +84,11 @@ pub struct SavedPane {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub label: Option<String>,
     pub cwd: SavedPath,
+    /// These two count only while its process lives. The command is left out: it may hold a prompt.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub runs_command: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub keep_open: bool,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub right_click_to_pane: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -144,6 +149,8 @@ impl From<&Pane> for SavedPane {
             aliases: pane.aliases.clone(),
             label: pane.label.clone(),
             cwd: pane.missing_cwd.as_ref().unwrap_or(&pane.cwd).as_path().into(),
+            runs_command: !pane.command.is_empty(),
+            keep_open: pane.keep_open,
             right_click_to_pane: pane.right_click_to_pane,
             agent: pane.agent.saved(),
         }
@@ -193,9 +200,44 @@ impl SavedTab {
     }
 }
 
+#[derive(Debug, thiserror::Error)]
+pub enum Unusable {
+    #[error("it has format {0}, from a newer herdr, and this version reads format {FORMAT}")]
+    Newer(u64),
+    #[error("it is damaged or unreadable ({0})")]
+    Damaged(String),
+}
+
 impl State {
+    pub fn parse(bytes: &[u8]) -> Result<Self, Unusable> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            format: u64,
+        }
+
+        // An editor may have added a byte order mark.
+        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+        let damaged = |error: serde_json::Error| Unusable::Damaged(error.to_string());
+        let Versioned { format } = serde_json::from_slice(bytes).map_err(damaged)?;
+        if format > FORMAT.into() {
+            return Err(Unusable::Newer(format));
+        }
+        let state: Self = serde_json::from_slice(bytes).map_err(damaged)?;
+        state.check().map(|()| state).map_err(Unusable::Damaged)
+    }
+
+    /// For a copy that may lag the real state: leaves out the ids that could have been given since.
+    pub fn skip_unrecorded_ids(&mut self) {
+        const MARGIN: u64 = 100;
+        self.workspaces_made += MARGIN;
+        for workspace in &mut self.workspaces {
+            workspace.tabs_made += MARGIN;
+            workspace.panes_made += MARGIN;
+        }
+    }
+
     /// Says what contradicts the rest, so that a damaged file never becomes a broken tree.
-    pub fn check(&self) -> Result<(), String> {
+    fn check(&self) -> Result<(), String> {
         use std::collections::{HashMap, HashSet};
         let mut unplaced: HashMap<_, _> = self.panes.iter().map(|pane| (pane.terminal, pane.id)).collect();
         let (mut workspaces, mut tabs, mut panes) = (HashSet::new(), HashSet::new(), HashSet::new());
