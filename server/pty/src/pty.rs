@@ -66,7 +66,8 @@ impl Pty {
         rustix::io::ioctl_fionbio(&master, true)?;
         let (terminal, resumed) = open_terminal(memory.as_fd(), size, history_limit);
         let pty = Arc::new(Self {
-            master: AsyncFd::new(master)?,
+            // SAFETY: an `OwnedFd` stays open, and the same, until the `AsyncFd` drops it.
+            master: unsafe { AsyncFd::register(master) }?,
             memory,
             history_limit,
             reader: Mutex::default(),

@@ -76,6 +76,7 @@ impl Params {
         self.values[self.last] = value as u16;
     }
 
+    #[inline]
     pub fn all(&self) -> &[u16] {
         &self.values[..=self.last]
     }

@@ -197,8 +197,9 @@ impl Terminal {
         let rows = self.emulator.screen.grid.look();
         let mut shown = String::with_capacity(rows.iter().map(|row| row.line.styled().len() + 1).sum());
         for row in rows {
+            let start = shown.len();
             shown.extend(text::spans(row.line.styled()));
-            shown.truncate(shown.trim_end_matches(' ').len());
+            shown.truncate(start + shown[start..].trim_ascii_end().len());
             shown.push('\n');
         }
         shown.truncate(shown.trim_end_matches('\n').len());

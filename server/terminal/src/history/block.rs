@@ -41,9 +41,6 @@ impl Page {
     #[inline]
     pub fn join(&mut self, row: &Row, cols: usize) {
         let Some(width) = self.open_row else { return };
-        if !row.wrapped && row.line.is_blank() {
-            return self.end_line();
-        }
         // Only a wide character leaves a cell free at the end of a wrapped row.
         let missing = (cols - usize::from(row.line.starts_wide())).saturating_sub(width);
         if std::mem::take(&mut self.open_complex) {
@@ -71,23 +68,23 @@ impl Page {
         if row.wrapped {
             (self.open_row, self.open_complex) = (Some(row.line.width()), row.line.complex);
         } else {
-            self.finish_line();
+            self.finish_line(self.open_row.is_some() && row.line.is_blank());
         }
     }
 
     pub fn end_line(&mut self) {
-        match self.open_row {
-            None => return,
-            // Without a blank in it, the row would be lost.
-            Some(0) => self.text.push_str("\x1b[0m "),
-            Some(_) => {}
+        if let Some(width) = self.open_row {
+            self.finish_line(width == 0);
         }
-        self.line_width += 1;
-        self.finish_line();
     }
 
     #[inline]
-    fn finish_line(&mut self) {
+    fn finish_line(&mut self, last_row_is_empty: bool) {
+        if last_row_is_empty {
+            // Without a blank in it, the row would be lost.
+            self.text.push(' ');
+            self.line_width += 1;
+        }
         self.text.push('\n');
         self.lines += 1;
         self.widest = self.widest.max(std::mem::take(&mut self.line_width));

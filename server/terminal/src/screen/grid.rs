@@ -29,11 +29,18 @@ pub struct Row {
     /// Written since output waits last saw it.
     pub unseen: bool,
     place: Place,
+    /// While the row is held: what its cells still show, if that is known and not nothing.
+    stale: String,
 }
 
 impl Row {
     pub fn new(line: Line, wrapped: bool, fresh: bool) -> Self {
         Self { line, wrapped, fresh, ..Self::default() }
+    }
+
+    #[inline]
+    fn has_cells(&self) -> bool {
+        self.place != Place::Held || !self.stale.is_empty()
     }
 }
 
@@ -41,14 +48,15 @@ pub struct Grid {
     rows: VecDeque<Row>,
     cols: usize,
     cells: Cells,
-    /// How many rows are not held. While there are none, scrolling leaves the cells alone.
+    /// How many rows have cells that matter. While there are none, scrolling leaves the cells alone.
     in_cells: usize,
 }
 
 impl Grid {
     /// A grid of `rows`, which must be up to date.
     pub fn new(rows: impl IntoIterator<Item = Row>, cols: usize) -> Self {
-        let rows = rows.into_iter().map(|row| Row { place: Place::Held, ..row }).collect();
+        let rows =
+            rows.into_iter().map(|row| Row { place: Place::Held, stale: String::new(), ..row }).collect();
         Self { rows, cols, cells: Cells::new(cols), in_cells: 0 }
     }
 
@@ -79,8 +87,8 @@ impl Grid {
     /// All rows as the cells show them, for someone who is looking.
     pub fn look(&mut self) -> &VecDeque<Row> {
         for index in 0..self.rows.len() {
-            if self.rows[index].place == Place::Held && self.rows[index].line.width() > 0 {
-                self.edit(index);
+            if self.rows[index].line.width() > 0 {
+                self.release(index);
             }
         }
         self.rows()
@@ -128,7 +136,11 @@ impl Grid {
     #[inline]
     pub fn clear(&mut self, index: usize, blank: &Style) {
         let row = &mut self.rows[index];
-        self.in_cells -= usize::from(row.place != Place::Held);
+        if row.place != Place::Held {
+            // Programs erase a row and write the same again, and then the cells need no change.
+            row.stale.push_str(if row.place == Place::Both { row.line.styled() } else { "" });
+            self.in_cells -= usize::from(row.stale.is_empty());
+        }
         (row.place, row.wrapped, row.fresh, row.unseen) = (Place::Held, false, false, false);
         row.line.clear();
         if !blank.is_plain() {
@@ -163,8 +175,14 @@ impl Grid {
     #[inline]
     pub fn scroll(&mut self, rows: Range<usize>, count: usize, up: bool, blank: &Style) {
         let lost = if up { rows.start..rows.start + count } else { rows.end - count..rows.end };
-        lost.for_each(|index| self.clear(index, blank));
-        if self.in_cells > 0 && self.rows.range(rows.clone()).any(|row| row.place != Place::Held) {
+        for index in lost {
+            let row = &mut self.rows[index];
+            self.in_cells -= usize::from(row.has_cells());
+            row.place = Place::Held;
+            row.stale.clear();
+            self.clear(index, blank);
+        }
+        if self.in_cells > 0 && self.rows.range(rows.clone()).any(Row::has_cells) {
             self.cells.scroll(rows.clone(), count, up);
         }
         match (rows.len() == self.rows.len(), up) {
@@ -204,6 +222,13 @@ impl Grid {
 
     /// The cells, for a change to one row of them.
     fn edit(&mut self, index: usize) -> &mut Cells {
+        self.release(index);
+        self.rows[index].place = Place::Cells;
+        &mut self.cells
+    }
+
+    /// Lets a held row into the cells.
+    fn release(&mut self, index: usize) {
         // Styles that no cell uses any more are dropped by starting afresh.
         if self.cells.entries() > 4 * self.rows.len() * self.cols + 256 {
             self.rows();
@@ -211,10 +236,12 @@ impl Grid {
         }
         let row = &mut self.rows[index];
         if row.place == Place::Held {
-            self.cells.load(index, &row.line);
-            self.in_cells += 1;
+            if row.stale.is_empty() || row.stale != row.line.styled() {
+                self.cells.load(index, &row.line);
+            }
+            self.in_cells += usize::from(!row.has_cells());
+            row.stale.clear();
+            row.place = Place::Both;
         }
-        row.place = Place::Cells;
-        &mut self.cells
     }
 }

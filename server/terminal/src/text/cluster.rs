@@ -43,6 +43,11 @@ pub fn joins(previous: &str, next: char) -> bool {
     clusters(&both).next().is_some_and(|(first, _)| first.len() > previous.len())
 }
 
+/// Whether even a blank would become part of the last cluster of `text`.
+pub fn ends_open(text: &str) -> bool {
+    joins(&text[text.floor_char_boundary(text.len().saturating_sub(1))..], ' ')
+}
+
 /// The bytes and cells of the simple characters at the start of `text` that fit in `room` cells.
 #[inline]
 pub fn fit_simple(text: &str, room: usize) -> (usize, usize) {

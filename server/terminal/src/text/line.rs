@@ -28,13 +28,17 @@ impl Line {
     /// The styled text without plain blanks at its end.
     #[inline]
     pub fn trimmed(&self) -> &str {
-        // In a complex row, the last space may be the end of a cluster.
-        let keep = !self.pen.is_plain() || (self.complex && self.last_cluster().0 != " ");
-        if keep { &self.text } else { self.text.trim_ascii_end() }
+        if !self.pen.is_plain() {
+            return &self.text;
+        }
+        let inked = self.text.trim_ascii_end();
+        // In a complex row, the first blank may be the end of a cluster.
+        let joined = self.complex && inked.len() < self.text.len() && cluster::ends_open(inked);
+        &self.text[..inked.len() + usize::from(joined)]
     }
 
     pub fn is_blank(&self) -> bool {
-        self.trimmed().is_empty()
+        self.width == 0 || self.trimmed().is_empty()
     }
 
     pub fn starts_wide(&self) -> bool {

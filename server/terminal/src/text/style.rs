@@ -103,26 +103,9 @@ impl Style {
     }
 
     /// Writes an SGR that gives this look whatever came before.
+    #[inline]
     pub fn write_sgr(&self, out: &mut String) {
-        let look = &self.look;
-        if *look == Look::default() {
-            return out.push_str("\x1b[0m");
-        }
-        out.push_str("\x1b[0");
-        let mut attributes = look.attributes;
-        while attributes != 0 {
-            write_param(attributes.trailing_zeros() as u8, out);
-            attributes &= attributes - 1;
-        }
-        match look.underline {
-            0 => {}
-            1 => out.push_str(";4"),
-            shape => out.extend([";4:", itoa::Buffer::new().format(shape)]),
-        }
-        write_color(look.foreground, ";38;5", ";38;2", out);
-        write_color(look.background, ";48;5", ";48;2", out);
-        write_color(look.underline_color, ";58;5", ";58;2", out);
-        out.push('m');
+        if self.look == Look::default() { out.push_str("\x1b[0m") } else { self.look.write(out) }
     }
 
     pub fn to_wire(&self) -> Option<pb::Style> {
@@ -144,16 +127,41 @@ impl Style {
     }
 }
 
+#[inline]
 fn indexed(index: u16) -> Option<Color> {
     index.try_into().ok().map(Color::Indexed)
 }
 
+#[inline]
 fn rgb(red: u16, green: u16, blue: u16) -> Option<Color> {
     Some(Color::Rgb(red.try_into().ok()?, green.try_into().ok()?, blue.try_into().ok()?))
 }
 
+impl Look {
+    fn write(&self, out: &mut String) {
+        out.push_str("\x1b[0");
+        let mut attributes = self.attributes;
+        while attributes != 0 {
+            write_param(attributes.trailing_zeros() as u8, out);
+            attributes &= attributes - 1;
+        }
+        match self.underline {
+            0 => {}
+            1 => out.push_str(";4"),
+            shape => out.extend([";4:", itoa::Buffer::new().format(shape)]),
+        }
+        write_color(self.foreground, ";38;5", ";38;2", out);
+        write_color(self.background, ";48;5", ";48;2", out);
+        write_color(self.underline_color, ";58;5", ";58;2", out);
+        out.push('m');
+    }
+}
+
 #[inline(always)]
 fn write_color(color: u32, if_indexed: &str, if_rgb: &str, out: &mut String) {
+    if color == 0 {
+        return;
+    }
     match color.into() {
         Color::Default => {}
         Color::Indexed(index) => {
@@ -167,10 +175,16 @@ fn write_color(color: u32, if_indexed: &str, if_rgb: &str, out: &mut String) {
     }
 }
 
-#[inline]
+/// Writes `;value` with no branch on its length, which a colourful flood would keep mispredicting.
+#[inline(always)]
 fn write_param(value: u8, out: &mut String) {
-    out.push(';');
-    out.push_str(itoa::Buffer::new().format(value));
+    let spare = usize::from(value < 10) + usize::from(value < 100);
+    let digits = u32::from_le_bytes([value / 100, value / 10 % 10, value % 10, 0]) | 0x30_3030;
+    let end = out.len() + 4 - spare;
+    let bytes = (digits >> (8 * spare) << 8 | u32::from(b';')).to_le_bytes();
+    // SAFETY: each of the bytes is a semicolon, a digit or NUL.
+    out.push_str(unsafe { str::from_utf8_unchecked(&bytes) });
+    out.truncate(end);
 }
 
 mod link_as_text {
