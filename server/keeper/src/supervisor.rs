@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use herdr_proto::{Error, Result};
 use rustix::event::{PollFd, PollFlags};
-use rustix::process::{Pid, Signal, WaitOptions, getpid, getppid, getsid, wait};
+use rustix::process::{Pid, Signal, WaitOptions, getpid, getppid, wait};
 use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGTERM};
 
 use crate::channel::{SharedFd, sleep};
@@ -96,7 +96,9 @@ impl Supervisor {
             server_argv,
             keeper_args: std::env::args_os().skip(1).map(|arg| arg.to_string_lossy().into_owned()).collect(),
             pane_open_files: raise_open_files(),
-            detached: getsid(None) == Ok(getpid()),
+            // SAFETY: the call takes no pointer. It gives 0, which rustix takes to be impossible, if the
+            // session's leader is outside our pid namespace.
+            detached: unsafe { libc::getsid(0) } == getpid().as_raw_nonzero().get(),
             ..SessionFacts::default()
         };
         // A path that is not UTF-8 fails here, once, rather than in every later message.
