@@ -13,8 +13,6 @@ const MAX_PARAMS: usize = 32;
 const MAX_CLIPBOARD_BYTES: usize = 4 << 20;
 /// The longest of any other control string.
 const MAX_STRING_BYTES: usize = 8 << 10;
-/// Bounds the text that is scanned again after each invalid byte.
-const MAX_TEXT_RUN: usize = 256;
 
 pub enum Token<'a> {
     /// Printable ASCII.
@@ -30,6 +28,19 @@ pub enum Token<'a> {
     /// The body of an OSC, and the terminator for an answer to reuse.
     Osc(&'a [u8], &'static str),
     Dcs(&'a [u8]),
+}
+
+/// Bytes that are being parsed.
+pub struct Input<'a> {
+    rest: &'a [u8],
+    /// A stretch of them that is known to be UTF-8. Checking all at once is far quicker than by the line.
+    checked: &'a str,
+}
+
+impl<'a> Input<'a> {
+    pub fn new(bytes: &'a [u8]) -> Self {
+        Self { rest: bytes, checked: "" }
+    }
 }
 
 /// A control sequence. A byte that it lacks is 0.
@@ -127,34 +138,35 @@ pub struct Parser {
 impl Parser {
     /// Takes the next token from the front of `input`. `None` means that all of it is used up.
     #[inline(always)]
-    pub fn next<'a, 'input: 'a>(&'a mut self, input: &mut &'input [u8]) -> Option<Token<'a>> {
+    pub fn next<'a, 'input: 'a>(&'a mut self, input: &mut Input<'input>) -> Option<Token<'a>> {
+        let Input { rest: input, checked } = input;
         loop {
             let &byte = input.first()?;
+            // Most output is text and CSI, and plain branches are predicted better than the table below.
+            if self.state == State::Ground {
+                if (0x20..0x7f).contains(&byte) {
+                    let text = input.split_off(..ascii_run(input))?;
+                    // SAFETY: `ascii_run` counts only bytes below 0x7f.
+                    return Some(Token::Ascii(unsafe { str::from_utf8_unchecked(text) }));
+                } else if let Some(rest) = input.strip_prefix(b"\x1b[") {
+                    (self.state, *input) = (State::CsiStart, rest);
+                    if self.continue_csi(input) {
+                        return Some(Token::Csi(&self.csi));
+                    }
+                } else if byte < 0x80 {
+                    *input = &input[1..];
+                    if self.control(byte) {
+                        return Some(Token::Control(byte));
+                    }
+                } else if let Some(text) = valid_text(input, checked) {
+                    *input = &input[text.len()..];
+                    return Some(Token::Text(text));
+                } else {
+                    self.begin(State::Utf8);
+                }
+                continue;
+            }
             match self.state {
-                State::Ground => match byte {
-                    0x20..=0x7e => {
-                        let text = input.split_off(..ascii_run(input))?;
-                        // SAFETY: `ascii_run` counts only bytes below 0x7f.
-                        return Some(Token::Ascii(unsafe { str::from_utf8_unchecked(text) }));
-                    }
-                    ESC if input.get(1) == Some(&b'[') => {
-                        *input = &input[2..];
-                        self.state = State::CsiStart;
-                    }
-                    0x80.. => match valid_text(input) {
-                        "" => self.begin(State::Utf8),
-                        text => {
-                            *input = &input[text.len()..];
-                            return Some(Token::Text(text));
-                        }
-                    },
-                    _ => {
-                        *input = &input[1..];
-                        if self.control(byte) {
-                            return Some(Token::Control(byte));
-                        }
-                    }
-                },
                 State::Utf8 => {
                     if self.continue_character(input) {
                         return Some(Token::Text(str::from_utf8(&self.buffer).unwrap_or("\u{fffd}")));
@@ -187,7 +199,7 @@ impl Parser {
                         return Some(Token::Escape { intermediate: self.csi.intermediate, action: byte });
                     }
                 }
-                State::CsiStart | State::Csi | State::CsiIgnored => {
+                _ => {
                     if self.continue_csi(input) {
                         return Some(Token::Csi(&self.csi));
                     }
@@ -358,9 +370,13 @@ fn run_length(bytes: &[u8], stops: impl Fn(u64) -> u64) -> usize {
     words.len() * 8 + rest.iter().take_while(|&&byte| stops(byte.into()) & 0x80 == 0).count()
 }
 
-/// The whole characters at the start of `bytes`.
-fn valid_text(bytes: &[u8]) -> &str {
-    let run = &bytes[..text_run(&bytes[..bytes.len().min(MAX_TEXT_RUN)])];
-    simdutf8::compat::from_utf8(run)
-        .unwrap_or_else(|error| str::from_utf8(&run[..error.valid_up_to()]).unwrap_or_default())
+/// The whole characters at the start of `bytes`, up to a control. `checked` is as in [`Input`].
+fn valid_text<'a>(bytes: &'a [u8], checked: &mut &'a str) -> Option<&'a str> {
+    let offset = bytes.as_ptr().addr().wrapping_sub(checked.as_ptr().addr());
+    *checked = checked.get(offset..).filter(|rest| !rest.is_empty()).unwrap_or_else(|| {
+        simdutf8::compat::from_utf8(bytes).unwrap_or_else(|error| {
+            simdutf8::basic::from_utf8(&bytes[..error.valid_up_to()]).unwrap_or_default()
+        })
+    });
+    Some(&checked[..text_run(checked.as_bytes())]).filter(|text| !text.is_empty())
 }

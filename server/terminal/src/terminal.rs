@@ -7,7 +7,7 @@ use crate::emulator::Emulator;
 use crate::frame::{Baseline, View};
 use crate::history::{History, Tap, Text, Transcript};
 use crate::modes::{Mode, Modes};
-use crate::parser::Parser;
+use crate::parser::{Input, Parser};
 use crate::screen::Screen;
 use crate::store::{Blob, Root, Store};
 use crate::{Signal, Size, input, text};
@@ -68,8 +68,9 @@ impl Terminal {
         }
     }
 
-    fn parse(&mut self, mut bytes: &[u8]) {
-        while let Some(token) = self.parser.next(&mut bytes) {
+    fn parse(&mut self, bytes: &[u8]) {
+        let mut input = Input::new(bytes);
+        while let Some(token) = self.parser.next(&mut input) {
             self.emulator.perform(token);
         }
     }

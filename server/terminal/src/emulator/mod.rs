@@ -75,12 +75,8 @@ impl Emulator {
             Token::Ascii(text) => self.screen.print_ascii(text),
             Token::Text(text) => self.screen.print(text),
             Token::Control(b'\r') => self.screen.carriage_return(),
-            Token::Control(b'\n' | 0x0b | 0x0c) => self.screen.line_feed(),
-            Token::Control(0x07) => self.outbox.signal(Signal::Bell),
-            Token::Control(0x08) => self.screen.move_left(1),
-            Token::Control(b'\t') => self.screen.tab_forward(1),
-            Token::Control(shift @ (0x0e | 0x0f)) => self.screen.at.cursor.charsets.active = 0x0f - shift,
-            Token::Control(_) => {}
+            Token::Control(b'\n') => self.screen.line_feed(),
+            Token::Control(byte) => self.rare_control(byte),
             Token::Escape { intermediate, action } => self.escape(intermediate, action),
             Token::Csi(Csi { marker: 0, params, intermediate: 0, action: b'm' }) => {
                 self.screen.at.cursor.pen.apply(params);
@@ -120,6 +116,18 @@ impl Emulator {
         if title != self.window.title {
             self.window.title.clone_from(&title);
             self.outbox.signal(Signal::Title(title));
+        }
+    }
+
+    #[inline(never)]
+    fn rare_control(&mut self, byte: u8) {
+        match byte {
+            0x07 => self.outbox.signal(Signal::Bell),
+            0x08 => self.screen.move_left(1),
+            b'\t' => self.screen.tab_forward(1),
+            0x0b | 0x0c => self.screen.line_feed(),
+            0x0e | 0x0f => self.screen.at.cursor.charsets.active = 0x0f - byte,
+            _ => {}
         }
     }
 

@@ -133,7 +133,7 @@ impl Grid {
         text::cluster::joins(cluster, next).then(|| (cluster.into(), width, style))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn clear(&mut self, index: usize, blank: &Style) {
         let row = &mut self.rows[index];
         if row.place != Place::Held {
@@ -172,7 +172,7 @@ impl Grid {
     }
 
     /// Scrolls whole rows by `count`, which must not exceed their number.
-    #[inline]
+    #[inline(always)]
     pub fn scroll(&mut self, rows: Range<usize>, count: usize, up: bool, blank: &Style) {
         let lost = if up { rows.start..rows.start + count } else { rows.end - count..rows.end };
         for index in lost {

@@ -52,7 +52,7 @@ impl Line {
     }
 
     /// Adds simple characters that cannot join what is already there.
-    #[inline]
+    #[inline(always)]
     pub fn push_simple(&mut self, text: &str, width: usize, style: &Style) {
         if *style != self.pen {
             style.write_change(&self.pen, &mut self.text);
@@ -102,6 +102,8 @@ impl Line {
     #[inline]
     pub fn write(&self, wrapped: bool, out: &mut String) {
         out.push_str(if wrapped { &self.text } else { self.trimmed() });
-        Style::default().write_change(&self.pen, out);
+        if !self.pen.is_plain() {
+            Style::default().write_change(&self.pen, out);
+        }
     }
 }

@@ -46,8 +46,15 @@ impl Style {
         Self { look: Look { background: self.look.background, ..Look::default() }, link: None }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn apply(&mut self, params: &Params) {
+        match params.all() {
+            [0] => self.look = Look::default(),
+            _ => self.apply_each(params),
+        }
+    }
+
+    fn apply_each(&mut self, params: &Params) {
         let (look, values) = (&mut self.look, params.all());
         let mut index = 0;
         while let Some(&code) = values.get(index) {
