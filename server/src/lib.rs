@@ -7,6 +7,7 @@ mod agents;
 mod events;
 mod helper;
 mod hub;
+mod json_lines;
 mod listen;
 mod logging;
 mod mux;

@@ -1,23 +1,69 @@
-//! Accepts connections.
+//! Accepts connections, and tells the two protocols apart by their first byte.
 
-use herdr_proto::v1::*;
-use tokio_stream::wrappers::UnixListenerStream;
+mod acceptor;
+pub mod api;
+mod authority;
+pub mod grpc;
 
+use std::io;
+
+use rustix::net::{RecvFlags, recv};
+use tokio::io::Interest;
+use tokio::net::UnixStream;
+use tokio::task::JoinSet;
+use tokio_util::sync::CancellationToken;
+
+use self::acceptor::Acceptor;
+use self::api::Api;
+use self::authority::AuthorityFix;
+use crate::json_lines;
+use crate::recovery::Gate;
 use crate::services::Services;
 
+/// Serves until `shutdown`, and then until the calls under way have ended.
 pub async fn serve(
     listener: std::os::unix::net::UnixListener,
     services: Services,
     shutdown: impl Future<Output = ()>,
-) -> anyhow::Result<()> {
-    let incoming = UnixListenerStream::new(tokio::net::UnixListener::from_std(listener)?);
-    let router = tonic::transport::Server::builder()
-        .add_service(workspace_service_server::WorkspaceServiceServer::new(services.clone()))
-        .add_service(tab_service_server::TabServiceServer::new(services.clone()))
-        .add_service(pane_service_server::PaneServiceServer::new(services.clone()))
-        .add_service(agent_service_server::AgentServiceServer::new(services.clone()))
-        .add_service(worktree_service_server::WorktreeServiceServer::new(services.clone()))
-        .add_service(integration_service_server::IntegrationServiceServer::new(services.clone()))
-        .add_service(server_service_server::ServerServiceServer::new(services));
-    Ok(router.serve_with_incoming_shutdown(incoming, shutdown).await?)
+) -> io::Result<()> {
+    let mut acceptor = Acceptor::new(listener)?;
+    let api = api::new(services.clone());
+    let (stop, mut connections) = (CancellationToken::new(), JoinSet::new());
+    let mut shutdown = std::pin::pin!(shutdown);
+    loop {
+        tokio::select! {
+            biased;
+            () = &mut shutdown => break,
+            Some(_) = connections.join_next() => {}
+            stream = accept(&mut acceptor, &services.hub.gate) => {
+                connections.spawn(converse(stream, api.clone(), stop.clone()));
+            }
+        }
+    }
+    stop.cancel();
+    while connections.join_next().await.is_some() {}
+    Ok(())
+}
+
+/// During a hand-over, connections stay in the socket for the next server.
+async fn accept(acceptor: &mut Acceptor, gate: &Gate) -> UnixStream {
+    loop {
+        gate.opened().await;
+        tokio::select! {
+            biased;
+            () = gate.closed() => {}
+            stream = acceptor.accept() => return stream,
+        }
+    }
+}
+
+async fn converse(stream: UnixStream, api: Api, stop: CancellationToken) {
+    let mut first = [0];
+    let peek = stream.async_io(Interest::READABLE, || Ok(recv(&stream, &mut first, RecvFlags::PEEK)?.0));
+    let Some(Ok(1)) = stop.run_until_cancelled(peek).await else { return };
+    match first {
+        // HTTP/2 begins with "PRI".
+        [b'P'] => grpc::serve(AuthorityFix::new(stream), api, stop.cancelled()).await,
+        _ => Box::pin(json_lines::serve(stream, api)).await,
+    }
 }
