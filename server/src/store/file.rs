@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use parking_lot::Mutex;
+use rustix::fs::{CWD, RenameFlags, renameat_with};
 
 use super::format::{FORMAT, State, Unusable};
 
@@ -110,8 +111,12 @@ fn read(path: &Path) -> Option<Result<State, Unusable>> {
 fn replace(path: &Path, bytes: &[u8], before_rename: impl FnOnce(&File) -> io::Result<()>) -> io::Result<()> {
     // One fixed name, so that kills leave no litter. The session's lock makes us its only writer.
     let next = path.with_added_extension("next");
-    let mut file = File::options().write(true).create(true).truncate(true).mode(0o600).open(&next)?;
-    let replaced =
-        file.write_all(bytes).and_then(|()| before_rename(&file)).and_then(|()| fs::rename(&next, path));
-    replaced.inspect_err(|_| _ = fs::remove_file(&next))
+    // Truncating a file, or renaming over one, makes ext4 flush, which takes longer than all else in a call.
+    _ = fs::remove_file(&next);
+    let mut file = File::options().write(true).create_new(true).mode(0o600).open(&next)?;
+    let swap =
+        || renameat_with(CWD, &next, CWD, path, RenameFlags::EXCHANGE).or_else(|_| fs::rename(&next, path));
+    let replaced = file.write_all(bytes).and_then(|()| before_rename(&file)).and_then(|()| swap());
+    _ = fs::remove_file(&next);
+    replaced
 }
