@@ -64,7 +64,7 @@ pub async fn run(host: Host) -> Result<()> {
         return Err(Error::refused("nested_session", message));
     }
     require_terminal()?;
-    let client = host.connect_or_start(&std::env::current_exe().map_err(terminal_failed)?).await?;
+    let client = host.connect_or_start(&paths::installed_binary().map_err(terminal_failed)?).await?;
     let cwd = std::env::current_dir().ok().filter(|_| !host.is_remote()).unwrap_or_default();
     let hello = Hello { first_workspace_cwd: Some(cwd.to_string_lossy().into()), ..Hello::default() };
     let others = if host.is_remote() { Ok(Vec::new()) } else { Host::saved() };

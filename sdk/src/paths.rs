@@ -31,6 +31,22 @@ pub fn config_file() -> PathBuf {
     path_variable("HERDR_CONFIG_PATH").unwrap_or_else(|| config_dir().join("config.toml"))
 }
 
+/// This program, by the path that it was called through.
+///
+/// That path is often a link that an upgrade points at the new version, whose own path is another.
+pub fn installed_binary() -> std::io::Result<PathBuf> {
+    let running = env::current_exe()?.canonicalize()?;
+    let called = PathBuf::from(env::args_os().next().unwrap_or_default());
+    let candidates = match called.components().count() {
+        1 => {
+            env::split_paths(&env::var_os("PATH").unwrap_or_default()).map(|dir| dir.join(&called)).collect()
+        }
+        _ => vec![called],
+    };
+    let link = candidates.into_iter().find(|path| path.canonicalize().is_ok_and(|path| path == running));
+    link.map_or(Ok(running), std::path::absolute)
+}
+
 /// Replaces a leading `~` component with the home directory.
 pub fn expand_tilde(path: impl AsRef<Path>) -> PathBuf {
     match path.as_ref().strip_prefix("~") {

@@ -14,6 +14,7 @@ mod server;
 mod session;
 mod status;
 mod unsupported;
+mod update;
 
 use crate::catalog::Written;
 
@@ -22,6 +23,7 @@ pub static WRITTEN: &[&[Written]] = &[
     status::COMMANDS,
     session::COMMANDS,
     config::COMMANDS,
+    update::COMMANDS,
     server::COMMANDS,
     pane::COMMANDS,
     agent::COMMANDS,
@@ -48,6 +50,7 @@ pub static GROUPS: &[(&str, &str)] = &[
     ("popup", "A client's popup terminal."),
     ("session", "Named sessions, each with a server of its own."),
     ("config", "The config file."),
+    ("channel", "Which releases `herdr update` installs."),
 ];
 
 /// For a command with no arguments of its own.

@@ -1,12 +1,10 @@
 //! `herdr server`, and those of its commands that are more than a call.
 
-use std::io::Read;
-use std::os::unix::net::UnixStream;
 use std::time::{Duration, Instant};
 
 use herdr_keeper::KeeperOptions;
 use herdr_sdk::proto::schema;
-use herdr_sdk::{Error, Host};
+use herdr_sdk::{Error, Host, paths};
 use serde_json::json;
 
 use super::no_args;
@@ -37,7 +35,7 @@ fn serve(invocation: &Invocation) -> Outcome {
     if invocation.has("serve") {
         return herdr_server::run(&session).map_err(Failure::text);
     }
-    let binary = std::env::current_exe()?.into_os_string().into_string();
+    let binary = paths::installed_binary()?.into_os_string().into_string();
     let mut server_argv = vec![binary.map_err(|path| Failure::text(format!("{path:?} is not UTF-8")))?];
     // Without the flag, the server finds the session in the environment, as this process did.
     server_argv.extend(invocation.text("session").map(|name| format!("--session={name}")));
@@ -57,11 +55,11 @@ pub async fn stop(host: &Host) -> herdr_sdk::Result<()> {
     rpc::call_host(host, &schema::STOP_SERVER, json!({})).await?;
     let Some(session) = host.session() else { return Ok(()) };
     let deadline = Instant::now() + STOP_PATIENCE;
-    // Nobody accepts these connections any more, so each lasts until the keeper closes the socket.
-    while let Ok(mut stream) = UnixStream::connect(&session.socket) {
-        if stream.set_read_timeout(Some(deadline.saturating_duration_since(Instant::now()))).is_ok() {
-            _ = stream.read(&mut [0]);
-        }
+    // The socket goes first, and the lock once every pane has ended. A socket after that is a new server's.
+    let mut was_silent = false;
+    while herdr_keeper::is_claimed(&session.dir) && !(was_silent && session.socket.exists()) {
+        was_silent |= !session.socket.exists();
+        tokio::time::sleep(Duration::from_millis(2)).await;
         if Instant::now() >= deadline {
             return Err(Error::timeout(format!("the server is still there after {STOP_PATIENCE:?}")));
         }

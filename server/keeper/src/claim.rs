@@ -11,6 +11,8 @@ use herdr_proto::{Error, Result};
 use rustix::fs::Mode;
 use rustix::process::{geteuid, umask};
 
+const LOCK: &str = "herdr.lock";
+
 /// How long the lock's holder gets to turn out to be dying, and how long to finish a stop.
 const DYING: Duration = Duration::from_millis(100);
 const STOPPING: Duration = Duration::from_secs(5);
@@ -40,12 +42,18 @@ pub fn claim(dir: &Path, socket: &Path) -> Result<(File, UnixListener)> {
     Ok((lock, listener))
 }
 
+/// Whether a keeper or a server still has the session in this directory.
+pub fn is_claimed(dir: &Path) -> bool {
+    File::open(dir.join(LOCK))
+        .is_ok_and(|lock| matches!(lock.try_lock_shared(), Err(TryLockError::WouldBlock)))
+}
+
 fn create_dir(dir: &Path) -> io::Result<()> {
     DirBuilder::new().recursive(true).mode(0o700).create(dir)
 }
 
 fn lock(dir: &Path, socket: &Path) -> io::Result<File> {
-    let file = File::options().create(true).append(true).mode(0o600).open(dir.join("herdr.lock"))?;
+    let file = File::options().create(true).append(true).mode(0o600).open(dir.join(LOCK))?;
     let start = Instant::now();
     loop {
         match file.try_lock() {

@@ -15,6 +15,7 @@ mod supervisor;
 mod wire;
 
 pub use channel::SharedFd;
+pub use claim::is_claimed;
 pub use link::{Inherited, Keeper, KeptPane};
 pub use supervisor::{KeeperOptions, run};
 pub use wire::{Exit, Spawn};
