@@ -3,6 +3,7 @@
 //! It runs as tasks on the caller's tokio runtime, and has no timer while the pane is still. Starting
 //! and ending processes belongs to the keeper, and what the bytes mean to `herdr-terminal`.
 
+mod frames;
 mod input;
 mod listeners;
 mod pty;

@@ -6,25 +6,22 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
-use async_stream::stream;
 use herdr_proto::v1::{self as pb, NamedKey, ReadFormat, ReadSource};
 use herdr_proto::{Error, Result};
-use herdr_terminal::{Baseline, Resumed, Signal, Size, Store, Terminal, Text};
+use herdr_terminal::{Resumed, Signal, Size, Store, Terminal, Text};
 use parking_lot::{Mutex, MutexGuard};
 use rustix::termios::{Winsize, tcsetwinsize};
 use tokio::io::unix::AsyncFd;
 use tokio::sync::{Notify, watch};
 use tokio::task::AbortHandle;
-use tokio::time::{Instant, sleep, sleep_until, timeout_at};
+use tokio::time::{Instant, sleep, timeout_at};
 use tokio_stream::Stream;
 
 use crate::input::{self, InputQueue, Typed};
 use crate::reader::{Pause, Reader, guarded};
 use crate::waits::{self, Waits};
-use crate::{Activity, PtyOptions, off_thread_unless, upkeep};
+use crate::{Activity, PtyOptions, frames, off_thread_unless, upkeep};
 
-/// The time between frames while output goes on.
-const FRAME_INTERVAL: Duration = Duration::from_millis(16);
 /// How long a synchronized update may keep the screen from being shown.
 const MAX_UPDATE: Duration = Duration::from_secs(1);
 /// How long a program sees the wrong width, when that is to make it repaint.
@@ -52,7 +49,7 @@ pub struct Pty {
     pub(crate) needs_upkeep: Notify,
     thawed: Notify,
     /// `close` has been called.
-    ended: AtomicBool,
+    pub(crate) ended: AtomicBool,
     tasks: Mutex<Vec<AbortHandle>>,
 }
 
@@ -187,30 +184,7 @@ impl Pty {
 
     /// The screen now, and then its changes as fast as the reader takes them, until the pane is closed.
     pub fn frames(self: &Arc<Self>) -> impl Stream<Item = pb::ScreenFrame> + Send + use<> {
-        let (pty, mut activity) = (self.clone(), self.activity());
-        stream! {
-            let (mut baseline, mut answered_input) = (Baseline::default(), 0);
-            loop {
-                let (seen, ended) = (*activity.borrow_and_update(), pty.ended.load(Relaxed));
-                let frame = pty.terminal().frame(&mut baseline);
-                let mut due = Instant::now();
-                if let Some(frame) = frame {
-                    // The echo of a key is never held back, and neither is what follows it.
-                    if std::mem::replace(&mut answered_input, seen.input) == seen.input {
-                        due += FRAME_INTERVAL;
-                    }
-                    yield frame;
-                }
-                if ended {
-                    return;
-                }
-                let changed = |now: &Activity| now.output != seen.output;
-                let typed = activity.wait_for(changed).await.is_ok_and(|now| now.input != answered_input);
-                if !typed && Instant::now() < due {
-                    sleep_until(due).await;
-                }
-            }
-        }
+        frames::follow(self.clone())
     }
 
     /// The program's bytes from now on. A reader that falls behind misses some, and is told.

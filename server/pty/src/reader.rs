@@ -62,6 +62,7 @@ impl Reader {
                 self.recent_bytes += bytes.len();
                 self.listeners.publish(bytes);
                 let (now, later) = bytes.split_at(open_update(bytes).unwrap_or(bytes.len()));
+                let was_mid_update = terminal.mid_update();
                 guarded(terminal, |terminal| terminal.feed(now));
                 self.next_update.extend_from_slice(later);
                 if !later.is_empty() {
@@ -70,7 +71,7 @@ impl Reader {
                 if bytes.len() < SHORT_READ && !thorough {
                     return Pause::Drained;
                 }
-                if began.elapsed() >= TURN {
+                if (was_mid_update && !terminal.mid_update()) || began.elapsed() >= TURN {
                     return Pause::Yielding;
                 }
             }

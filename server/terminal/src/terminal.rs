@@ -5,10 +5,10 @@ use herdr_proto::v1::{self as pb, ReadFormat, ReadSource};
 use crate::checkpoint::{self, Extras, Pinned, Resumed};
 use crate::emulator::Emulator;
 use crate::frame::{Baseline, View};
-use crate::history::{History, Tap, Text, Transcript};
+use crate::history::{History, Text, Transcript};
 use crate::modes::{Mode, Modes};
 use crate::parser::{Input, Parser};
-use crate::screen::Screen;
+use crate::screen::{Screen, news};
 use crate::store::{Blob, Root, Store};
 use crate::{Signal, Size, input, text};
 
@@ -236,42 +236,30 @@ impl Terminal {
 
     /// Notes that `typed` is being sent as a command. What is shown so far is not its output.
     pub fn begin_command(&mut self, typed: &str) {
-        self.emulator.screen.begin_command(typed);
+        news::begin_command(&mut self.emulator.screen, typed);
         self.unsaved = true;
     }
 
     /// Like [`Self::transcript`], but with only the last command's output for `find_line` to see.
     pub fn command_output(&mut self, source: ReadSource) -> Transcript {
         let alone = matches!(source, ReadSource::Visible | ReadSource::Detection);
-        self.emulator.screen.command_output(alone)
+        news::command_output(&mut self.emulator.screen, alone)
     }
 
     /// Starts or stops collecting lines for [`Self::take_new_lines`].
     pub fn collect_lines(&mut self, on: bool) {
-        let screen = &mut self.emulator.screen;
-        if on && screen.tap.is_none() {
-            (0..screen.rows()).for_each(|row| screen.grid.flags(row).unseen = false);
-            screen.parked.iter_mut().for_each(|row| row.unseen = false);
-        }
-        screen.tap = on.then(|| screen.tap.take().unwrap_or_default());
+        news::collect_lines(&mut self.emulator.screen, on);
     }
 
     /// The plain lines written since the last call, even if they are gone by now, each with a newline.
     /// The echo of a command is left out, and so is the cursor's line, which may be half written.
     pub fn take_new_lines(&mut self) -> String {
-        let screen = &mut self.emulator.screen;
-        let unfinished = screen.cursor_line();
-        screen.show_tap(0..unfinished.start);
-        screen.show_tap(unfinished.end..screen.rows());
-        screen.tap.as_mut().map(Tap::take_lines).unwrap_or_default()
+        news::take_new_lines(&mut self.emulator.screen)
     }
 
     /// The cursor's line, if it is new and cannot be an echo.
     pub fn unfinished_line(&mut self) -> Option<String> {
-        let screen = &mut self.emulator.screen;
-        let rows = screen.cursor_line();
-        let is_new = rows.clone().any(|row| screen.grid.flags(row).unseen);
-        (is_new && !screen.may_be_echo(rows.clone())).then(|| screen.plain_text(rows).trim_end().to_owned())
+        news::unfinished_line(&mut self.emulator.screen)
     }
 
     /// Saves the terminal in its store, if it has changed since it was last saved.

@@ -15,7 +15,7 @@ pub use palette::Palette;
 use crate::Signal;
 use crate::modes::{Mode, Modes};
 use crate::parser::{Csi, Token};
-use crate::screen::{Margins, Screen};
+use crate::screen::{Margins, Screen, print};
 
 const MAX_TITLE_STACK: usize = 10;
 /// What is kept of replies and of signals if nobody takes them.
@@ -72,8 +72,8 @@ impl Emulator {
     #[inline(always)]
     pub fn perform(&mut self, token: Token) {
         match token {
-            Token::Ascii(text) => self.screen.print_ascii(text),
-            Token::Text(text) => self.screen.print(text),
+            Token::Ascii(text) => print::ascii(&mut self.screen, text),
+            Token::Text(text) => print::text(&mut self.screen, text),
             Token::Control(b'\r') => self.screen.carriage_return(),
             Token::Control(b'\n') => self.screen.line_feed(),
             Token::Control(byte) => self.rare_control(byte),
@@ -207,7 +207,7 @@ impl Emulator {
             }
             (b'X', _) => screen.erase_cells(col..col + count),
             (b'Z', _) => screen.tab_backward(count),
-            (b'b', _) => screen.repeat(count),
+            (b'b', _) => print::repeat(screen, count),
             (b'd', _) => screen.go_to(Some(count - 1), None),
             (b'g', 0) => screen.at.tabs.set(col, false),
             (b'g', 3) => screen.at.tabs.clear(),

@@ -3,24 +3,21 @@
 mod cells;
 mod cursor;
 mod grid;
+pub mod news;
+pub mod print;
 mod reflow;
 
 use std::ops::Range;
 
-use herdr_proto::width::cluster_width;
 use serde::{Deserialize, Serialize};
 
-use cursor::Charsets;
 pub use cursor::{Cursor, Margins, Tabs};
 pub use grid::{Grid, Row};
 
 use crate::Size;
-use crate::history::{Command, History, Tap, Transcript};
+use crate::history::{Command, History, Tap};
 use crate::modes::{Mode, Modes};
-use crate::text::{self, Style, cluster};
-
-/// A longer cluster loses its last characters. A family of four with skin tones has 41 bytes.
-const MAX_CLUSTER_BYTES: usize = 64;
+use crate::text::Style;
 
 /// All of a screen but its text and modes.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -97,102 +94,6 @@ impl Screen {
     }
 
     #[inline]
-    pub fn print_ascii(&mut self, text: &str) {
-        let Cursor { row, col, past_end, charsets, .. } = self.at.cursor;
-        let end = col + text.len();
-        let unusual = past_end || charsets.draws_lines() || self.modes.has(Mode::Insert);
-        if unusual || end >= self.at.margins.cols.end || self.grid.flags(row).line.complex {
-            return self.print(text);
-        }
-        self.grid.write_simple(row, col..end, text, &self.at.cursor.pen);
-        self.at.cursor.col = end;
-        self.at.last_printed = text.as_bytes().last().map(|&byte| byte.into());
-    }
-
-    pub fn print(&mut self, text: &str) {
-        let art = self.at.cursor.charsets.draws_lines().then(|| Charsets::line_art(text));
-        let mut text = art.as_deref().unwrap_or(text);
-        self.at.last_printed = text.chars().next_back();
-        while let Some(first) = text.chars().next() {
-            let (row, col) = (self.at.cursor.row, self.at.cursor.next_col());
-            let simple = cluster::simple_width(first).is_some();
-            if col > 0 && (!simple || self.grid.flags(row).line.complex) && self.extend_cluster(first) {
-                text = &text[first.len_utf8()..];
-                continue;
-            }
-            let room = self.right_edge() - col;
-            let (bytes, width) = match text.as_bytes().get(..room) {
-                Some(fitting) if fitting.is_ascii() => (room, room),
-                _ => cluster::fit_simple(text, room),
-            };
-            if bytes == 0 {
-                let (cluster, rest) = text.split_at(first.len_utf8());
-                self.print_cluster(cluster, &self.at.cursor.pen.clone());
-                text = rest;
-            } else {
-                let cols = self.make_room(width);
-                self.grid.write_simple(row, cols, &text[..bytes], &self.at.cursor.pen);
-                text = &text[bytes..];
-            }
-        }
-    }
-
-    /// REP, for at most one screenful.
-    pub fn repeat(&mut self, count: usize) {
-        if let Some(c) = self.at.last_printed.filter(|&c| cluster::simple_width(c).is_some()) {
-            self.print(&String::from(c).repeat(count.min(self.rows() * self.cols())));
-        }
-    }
-
-    /// Adds `next` to the cluster before the cursor, if it belongs there.
-    fn extend_cluster(&mut self, next: char) -> bool {
-        let (row, col) = (self.at.cursor.row, self.at.cursor.next_col());
-        let Some((mut cluster, width, style)) = self.grid.take_joined(row, col, next) else { return false };
-        if cluster.len() + next.len_utf8() <= MAX_CLUSTER_BYTES {
-            cluster.push(next);
-        }
-        (self.at.cursor.col, self.at.cursor.past_end) = (col - width, false);
-        if self.modes.has(Mode::Insert) {
-            self.shift_cells(width, true);
-        }
-        self.print_cluster(&cluster, &style);
-        true
-    }
-
-    fn print_cluster(&mut self, cluster: &str, style: &Style) {
-        let (width, edge) = (cluster_width(cluster), self.right_edge());
-        if width == 0 {
-            return;
-        }
-        let Cursor { row, col, past_end, .. } = self.at.cursor;
-        if self.at.cursor.next_col() + width > edge {
-            if self.modes.has(Mode::AutoWrap) {
-                if !past_end {
-                    self.grid.erase(row, col..edge, &Style::default());
-                }
-                let can_descend = row + 1 < self.rows() || row + 1 == self.at.margins.rows.end;
-                self.grid.flags(row).wrapped = can_descend && !self.has_side_margins();
-                self.index();
-                self.move_to_col(self.at.margins.cols.start);
-            } else {
-                self.move_to_col(edge - width);
-            }
-        }
-        let cols = self.make_room(width);
-        self.grid.write(self.at.cursor.row, cols, cluster, style);
-    }
-
-    /// Moves the cursor over the next `width` cells, which must fit, and returns them.
-    fn make_room(&mut self, width: usize) -> Range<usize> {
-        if self.modes.has(Mode::Insert) {
-            self.shift_cells(width, false);
-        }
-        let (cols, edge) = (self.at.cursor.col..self.at.cursor.col + width, self.right_edge());
-        (self.at.cursor.col, self.at.cursor.past_end) = (cols.end.min(edge - 1), cols.end == edge);
-        cols
-    }
-
-    #[inline]
     fn has_side_margins(&self) -> bool {
         self.at.margins.cols.len() != self.cols()
     }
@@ -266,7 +167,7 @@ impl Screen {
     #[inline]
     pub fn line_feed(&mut self) {
         if self.command.awaits_echo(self.modes.has(Mode::BracketedPaste)) {
-            self.discount_echo();
+            news::discount_echo(self);
         }
         self.index();
         if self.modes.has(Mode::Newline) {
@@ -438,61 +339,11 @@ impl Screen {
         (self.at.size, self.at.margins) = (size, Margins::whole(size));
     }
 
-    /// The rows of the line that the cursor is on.
-    pub fn cursor_line(&mut self) -> Range<usize> {
-        let (row, rows) = (self.at.cursor.row, self.rows());
-        let start = (0..row).rev().find(|&row| !self.grid.flags(row).wrapped).map_or(0, |row| row + 1);
-        start..(row..rows).find(|&row| !self.grid.flags(row).wrapped).map_or(rows, |row| row + 1)
-    }
-
-    pub fn plain_text(&mut self, rows: Range<usize>) -> String {
-        rows.map(|row| text::plain(self.grid.row(row).line.styled())).collect()
-    }
-
     /// Lets output waits see rows that are about to be lost.
     #[inline]
     pub fn show_tap(&mut self, rows: Range<usize>) {
         if let Some(tap) = &mut self.tap {
             tap.look_at(&mut self.grid, rows);
-        }
-    }
-
-    pub fn begin_command(&mut self, typed: &str) {
-        self.command.begin(typed);
-        (0..self.rows()).for_each(|row| self.grid.flags(row).fresh = false);
-        self.parked.iter_mut().for_each(|row| row.fresh = false);
-    }
-
-    /// Whether the unfinished line in `rows` may turn out to echo a command.
-    pub fn may_be_echo(&mut self, rows: Range<usize>) -> bool {
-        let line = self.plain_text(rows);
-        self.command.may_be_echo(&line, self.modes.has(Mode::BracketedPaste))
-    }
-
-    /// History and both screens, or the shown one `alone`, marked with the last command's output.
-    pub fn command_output(&mut self, alone: bool) -> Transcript {
-        let unfinished = self.cursor_line();
-        let echo = if self.may_be_echo(unfinished.clone()) { unfinished } else { 0..0 };
-        let hidden = self.parked.iter().filter(|_| !alone).map(|row| (row, row.fresh));
-        let shown =
-            self.grid.rows().iter().enumerate().map(|(at, row)| (row, row.fresh && !echo.contains(&at)));
-        self.history.command_output(hidden.chain(shown), alone, self.command.clone())
-    }
-
-    /// Keeps the line that a line feed is ending from output waits, if it echoes a command.
-    fn discount_echo(&mut self) {
-        let rows = self.cursor_line();
-        let line = self.plain_text(rows.clone());
-        if !self.command.take_echo(&line, self.modes.has(Mode::BracketedPaste)) {
-            return;
-        }
-        if rows.start == 0 && self.history.is_mid_line() {
-            self.command.discount(self.history.end_line_number());
-            self.tap.iter_mut().for_each(Tap::forget_line);
-        }
-        for row in rows {
-            let row = self.grid.flags(row);
-            (row.fresh, row.unseen) = (false, false);
         }
     }
 }
