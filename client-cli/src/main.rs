@@ -5,6 +5,7 @@
 
 mod catalog;
 mod commands;
+mod fleet;
 mod invocation;
 mod output;
 mod rpc;

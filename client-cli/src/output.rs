@@ -8,6 +8,7 @@ use herdr_sdk::Error;
 use herdr_sdk::proto::json;
 use serde_json::Value;
 
+use crate::fleet;
 use crate::invocation::Invocation;
 
 pub type Outcome<T = ()> = Result<T, Failure>;
@@ -69,8 +70,15 @@ pub fn print_line(line: impl Display) -> Outcome {
     print(format!("{line}\n"))
 }
 
-/// Prints a call's result in its envelope.
-pub fn print_result(invocation: &Invocation, result: Value) -> Outcome {
+/// Prints a call's result in its envelope. Its ids get the host prefix that the command's targets had.
+pub fn print_result(invocation: &Invocation, mut result: Value) -> Outcome {
+    if let [host] = fleet::prefixes(&invocation.matches)[..] {
+        fleet::qualify(&mut result, host);
+    }
+    print_as_is(invocation, result)
+}
+
+pub fn print_as_is(invocation: &Invocation, result: Value) -> Outcome {
     print_line(json::reply(&request_id(invocation), Ok(result)))
 }
 

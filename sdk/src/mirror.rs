@@ -79,9 +79,8 @@ fn change(session: &mut Snapshot, kind: Kind) -> Option<Order> {
             session.focused_pane_id.take_if(|id| *id == event.pane_id);
         }
         Kind::AgentUpdated(event) => {
-            if put(&mut session.agents, event.agent?, |agent| &agent.terminal_id).is_none() {
-                order = Order::Stale;
-            }
+            let old = put(&mut session.agents, event.agent?, |agent| &agent.terminal_id);
+            order = if old.is_some() { Order::Kept } else { Order::Stale };
         }
         Kind::AgentRemoved(event) => session.agents.retain(|agent| agent.pane_id != event.pane_id),
         Kind::WorkspaceFocused(event) => session.focused_workspace_id = Some(event.workspace_id),

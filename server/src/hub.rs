@@ -9,6 +9,7 @@ use parking_lot::Mutex;
 use tokio_util::sync::CancellationToken;
 
 use crate::agents;
+use crate::listen::TcpPort;
 use crate::mux::{Mux, Room};
 use crate::pane_history::PaneHistory;
 use crate::panes::Launcher;
@@ -26,6 +27,7 @@ pub struct Hub {
     pub gate: Gate,
     pub agents: agents::Shared,
     pub worktrees: Worktrees,
+    pub tcp_port: TcpPort,
     pub pane_history: PaneHistory,
     /// Cancelled when the session is being ended on purpose.
     pub stopping: CancellationToken,
@@ -43,6 +45,7 @@ impl Hub {
             gate: Gate::default(),
             agents: agents::Shared::default(),
             worktrees: Worktrees::default(),
+            tcp_port: TcpPort::default(),
             pane_history: PaneHistory::default(),
             stopping: CancellationToken::new(),
         });

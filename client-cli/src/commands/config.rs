@@ -18,7 +18,7 @@ pub const COMMANDS: &[Written] = &[
 ];
 
 fn check(invocation: &Invocation) -> Outcome {
-    invocation.refuse_remote()?;
+    invocation.relay_if_remote()?;
     let diagnostics = config::load(&paths::config_file()).diagnostics;
     if diagnostics.is_empty() {
         return print_line("config: ok");
@@ -28,7 +28,7 @@ fn check(invocation: &Invocation) -> Outcome {
 }
 
 fn reset_keys(invocation: &Invocation) -> Outcome {
-    invocation.refuse_remote()?;
+    invocation.relay_if_remote()?;
     let file = paths::config_file();
     print_line(match config::reset_keys(&file).map_err(Failure::text)? {
         Some(backup) => format!(

@@ -1,5 +1,7 @@
 //! `herdr` itself, and the other commands that take over the terminal.
 
+use std::io::IsTerminal;
+
 use clap::{Arg, Command};
 use herdr_sdk::proto::{VERSION, schema};
 use herdr_sdk::{Host, config};
@@ -8,7 +10,7 @@ use serde_json::json;
 use crate::catalog::Written;
 use crate::invocation::{Invocation, block_on, switch};
 use crate::output::{Failure, Outcome, plain, print};
-use crate::rpc;
+use crate::{fleet, rpc};
 
 pub const SKILL: &str = include_str!("skill.md");
 
@@ -58,7 +60,16 @@ fn root(invocation: &Invocation) -> Outcome {
 
 /// Runs the interface until the user leaves it.
 pub fn open(host: Host) -> Outcome {
-    block_on(async { herdr_tui::run(host).await.map_err(Failure::text) })
+    block_on(async {
+        // The offer to install has to come before the interface takes the terminal.
+        if host.is_remote() && std::io::stdin().is_terminal() {
+            fleet::start(&host).await.map_err(|failure| match failure {
+                Failure::Call(error) => Failure::text(error),
+                failure => failure,
+            })?;
+        }
+        herdr_tui::run(host).await.map_err(Failure::text)
+    })
 }
 
 fn attach_args(command: Command, target: &'static str) -> Command {

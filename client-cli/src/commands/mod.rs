@@ -6,6 +6,8 @@ mod agent;
 mod api;
 mod config;
 mod events;
+mod forward;
+mod hosts;
 mod launch;
 mod layout;
 mod manual;
@@ -29,6 +31,8 @@ pub static WRITTEN: &[&[Written]] = &[
     agent::COMMANDS,
     layout::COMMANDS,
     events::COMMANDS,
+    hosts::COMMANDS,
+    forward::COMMANDS,
     api::COMMANDS,
     manual::COMMANDS,
     unsupported::COMMANDS,
@@ -49,6 +53,7 @@ pub static GROUPS: &[(&str, &str)] = &[
     ("notification", "Messages for the person at a client."),
     ("popup", "A client's popup terminal."),
     ("session", "Named sessions, each with a server of its own."),
+    ("host", "Other machines, reached over SSH."),
     ("config", "The config file."),
     ("channel", "Which releases `herdr update` installs."),
 ];

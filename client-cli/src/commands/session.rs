@@ -31,7 +31,7 @@ fn with_both(command: Command) -> Command {
 }
 
 fn list(invocation: &Invocation) -> Outcome {
-    invocation.refuse_remote()?;
+    invocation.relay_if_remote()?;
     let sessions = Session::list();
     if invocation.has("json") {
         return print_line(json!({"sessions": sessions.iter().map(record).collect::<Vec<_>>()}));
@@ -77,7 +77,7 @@ fn delete(invocation: &Invocation) -> Outcome {
 }
 
 fn named(invocation: &Invocation) -> Outcome<Session> {
-    invocation.refuse_remote()?;
+    invocation.relay_if_remote()?;
     Ok(Session::named(invocation.text("NAME").unwrap_or_default())?)
 }
 

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use herdr_sdk::proto::json::{self, Replies};
 use herdr_sdk::proto::schema::Method;
-use herdr_sdk::{Host, Result};
+use herdr_sdk::{Error, Host, Result};
 use serde_json::Value;
 
 use crate::invocation::{Invocation, block_on};
@@ -15,6 +15,9 @@ const ATTEMPTS: u32 = 10;
 
 /// A call that lasted this long had a working server.
 const SETTLED: Duration = Duration::from_secs(5);
+
+/// Where a request can have its timeout.
+const TIMEOUTS: [&str; 2] = ["/timeout_ms", "/wait/timeout_ms"];
 
 /// Makes one call to the invocation's server, and returns its result.
 pub fn call(invocation: &Invocation, method: &'static Method, request: Value) -> Outcome<Value> {
@@ -37,8 +40,22 @@ pub async fn call_host(host: &Host, method: &'static Method, mut request: Value)
             outcome => return outcome,
         }
         tokio::time::sleep(Duration::from_millis(1 << losses)).await;
+        if host.is_remote() {
+            await_link(host, time_left(&request).saturating_sub(began.elapsed())).await?;
+        }
         spend(&mut request, began.elapsed());
     }
+}
+
+/// A link can be down for far longer than a server takes to restart.
+async fn await_link(host: &Host, patience: Duration) -> Result<()> {
+    let timed_out = |_| Error::timeout(format!("timed out while the link to {} was down", host.name()));
+    tokio::time::timeout(patience, host.reconnect()).await.map_err(timed_out)?.map(drop)
+}
+
+fn time_left(request: &Value) -> Duration {
+    let millis = TIMEOUTS.iter().find_map(|pointer| request.pointer(pointer)?.as_u64());
+    millis.map_or(Duration::MAX, Duration::from_millis)
 }
 
 /// Connects and starts a call.
@@ -52,7 +69,7 @@ fn may_repeat(method: &Method, code: &str) -> bool {
 }
 
 fn spend(request: &mut Value, elapsed: Duration) {
-    for pointer in ["/timeout_ms", "/wait/timeout_ms"] {
+    for pointer in TIMEOUTS {
         if let Some(timeout) = request.pointer_mut(pointer) {
             *timeout =
                 timeout.as_u64().map(|left| left.saturating_sub(elapsed.as_millis() as u64).max(1)).into();

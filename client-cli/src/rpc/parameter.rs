@@ -118,7 +118,7 @@ impl Parameter {
                 Form::Switch(_) | Form::Current { .. } if !invocation.has(name) => continue,
                 Form::Switch(_) | Form::Current { .. } => Vec::new(),
                 _ => match invocation.matches.get_many::<Value>(name) {
-                    Some(given) => given.cloned().collect(),
+                    Some(given) => given.map(|value| without_host(name, value)).collect(),
                     None => continue,
                 },
             };
@@ -164,6 +164,10 @@ impl Parameter {
             _ => value,
         })
     }
+}
+
+fn without_host(name: &str, value: &Value) -> Value {
+    value.as_str().map_or_else(|| value.clone(), |text| crate::fleet::without_prefix(name, text).into())
 }
 
 fn parser(field: &Field, form: Form) -> ValueParser {

@@ -1,13 +1,19 @@
-# Runs on the far machine, with $session and $start set, and prints the reply of the first herdr that
+# Runs on the far machine, with $arguments and $login set, and prints the reply of the first herdr that
 # gives one. It is one block, so that sh has read all of it before anything can take its input.
 {
+    reply() {
+        # The empty line ends whatever a login script left unfinished.
+        echo
+        grep -a '^herdr-reply '
+    }
+
     ask() {
         [ -x "$1" ] || return
+        export HERDR_BIN_PATH="$1"
+        line="exec \"\$HERDR_BIN_PATH\" remote-helper $arguments"
         # A server, and so its panes, should get the PATH of a login rather than sshd's.
-        if [ -n "$start" ]; then
-            "$SHELL" -lc "exec '$1' --session=$session open-tcp --start" | grep -a '^herdr-reply ' && exit
-        fi
-        "$1" "--session=$session" open-tcp $start | grep -a '^herdr-reply ' && exit
+        $login && "$SHELL" -lc "$line" | reply && exit
+        sh -c "$line" | reply && exit
     }
 
     ask "$(command -v herdr)"

@@ -6,7 +6,7 @@
 
 mod command;
 mod destination;
-pub mod handshake;
+pub mod far;
 mod tunnel;
 
 use std::path::Path;
@@ -74,8 +74,10 @@ impl Remote {
         tunnel.forget();
 
         let ssh = Ssh::new(&self.destination, &tunnel, prompts);
-        let said = ssh.run("sh -s", handshake::script(&self.session, start).as_bytes()).await?;
-        let port = handshake::read_reply(&said, &self.destination)?;
+        let session = format!("--session={}", self.session);
+        let arguments: Vec<_> = [&*session].into_iter().chain(start.then_some("--start")).collect();
+        let said = ssh.run("sh -s", far::script(&arguments, start).as_bytes()).await?;
+        let port: far::Port = far::read_reply(&said, &self.destination)?;
         let ticket = tunnel.new_ticket(port.token);
         ssh.forward(&ticket.socket, port.port).await?;
         tunnel.keep(&ticket)?;
@@ -92,10 +94,21 @@ impl Remote {
         })
     }
 
+    /// Runs the far `herdr` with these arguments, for a command that is about its machine's files.
+    pub async fn run_herdr(&self, arguments: &[&str]) -> Result<far::Ran> {
+        let script = far::script(&[&["--"], arguments].concat(), false);
+        far::read_reply(&self.run("sh -s", script.as_bytes()).await?, &self.destination)
+    }
+
+    async fn run(&self, line: &str, input: &[u8]) -> Result<String> {
+        let tunnel = Tunnel::of(self)?;
+        let _turn = tunnel.lock().await?;
+        Ssh::new(&self.destination, &tunnel, Prompts::Allowed).run(line, input).await
+    }
+
     /// Whether the host has the same system and processor as this machine.
     pub async fn is_like_this_machine(&self) -> Result<bool> {
-        let tunnel = Tunnel::of(self)?;
-        let said = Ssh::new(&self.destination, &tunnel, Prompts::Allowed).run("uname -sm", b"").await?;
+        let said = self.run("uname -sm", b"").await?;
         let ours = rustix::system::uname();
         Ok(said.trim_end().ends_with(&format!(
             "{} {}",
@@ -111,8 +124,7 @@ impl Remote {
         let bytes = tokio::fs::read(binary).await.map_err(|error| {
             Error::failed("install_failed", format!("cannot read {}: {error}", binary.display()))
         })?;
-        let tunnel = Tunnel::of(self)?;
-        Ssh::new(&self.destination, &tunnel, Prompts::Allowed).run(RECEIVE, &bytes).await.map(drop)
+        self.run(RECEIVE, &bytes).await.map(drop)
     }
 
     /// Ends the background `ssh`, if there is one, and with it every connection to this session.

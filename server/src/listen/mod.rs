@@ -3,7 +3,8 @@
 mod acceptor;
 pub mod api;
 mod authority;
-pub mod grpc;
+mod grpc;
+mod tcp;
 
 use std::io;
 
@@ -16,6 +17,7 @@ use tokio_util::sync::CancellationToken;
 use self::acceptor::Acceptor;
 use self::api::Api;
 use self::authority::AuthorityFix;
+pub use self::tcp::TcpPort;
 use crate::json_lines;
 use crate::recovery::Gate;
 use crate::services::Services;

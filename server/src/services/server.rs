@@ -122,6 +122,10 @@ impl ServerService for Services {
         reply(commands::run(&self.hub, &command, timeout_ms.map(Duration::from_millis)).await)
     }
 
+    async fn open_tcp(&self, _: Request<OpenTcpRequest>) -> Reply<OpenTcpResponse> {
+        reply(self.hub.tcp_port.open(self).await)
+    }
+
     async fn upload_file(&self, request: Request<UploadFileRequest>) -> Reply<UploadFileResponse> {
         let path = commands::upload(&self.hub, request.into_inner()).await?;
         reply(Ok(UploadFileResponse { path: records::shown(&path) }))

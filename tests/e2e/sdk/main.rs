@@ -1,1 +1,5 @@
-//! End-to-end tests: sdk.
+//! The SDKs against a real server.
+
+mod languages;
+mod packages;
+mod rust;

@@ -55,11 +55,12 @@ const NO_FEED: &str =
     "this build has no release feed: set `update.feed_url`, or install a newer herdr as you did this one";
 
 fn show_channel(invocation: &Invocation) -> Outcome {
-    invocation.refuse_remote()?;
+    invocation.relay_if_remote()?;
     print_line(config::load(&paths::config_file()).config.update.channel.as_str())
 }
 
 fn set_channel(invocation: &Invocation) -> Outcome {
+    invocation.relay_if_remote()?;
     let session = invocation.local_session()?;
     let channel =
         if invocation.text("CHANNEL") == Some("preview") { Channel::Preview } else { Channel::Stable };
@@ -76,6 +77,7 @@ fn set_channel(invocation: &Invocation) -> Outcome {
 }
 
 fn update(invocation: &Invocation) -> Outcome {
+    invocation.relay_if_remote()?;
     let session = invocation.local_session()?;
     finish(install_newest(), session)
 }

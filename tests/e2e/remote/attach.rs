@@ -1,0 +1,75 @@
+//! The TUI on remote hosts.
+
+use herdr_tests::Tui;
+use herdr_tests::eventually;
+
+use crate::network::{on_network, report, shell};
+
+#[test]
+#[ignore = "needs root and sshd"]
+fn attaching_installs_starts_and_survives_a_cut_without_replaying_keys() {
+    on_network(async |mut network| {
+        let host = network.idle_host("box", "").await;
+        shell(&host.session, "rm .local/bin/herdr").await;
+        let mut tui = Tui::spawn(&network.client, &["--remote", "box"], (120, 30));
+        tui.sees("[y/N]").await;
+        tui.send("y\r");
+        tui.sees("# ").await;
+        assert!(host.session.home().join(".local/bin/herdr").is_file());
+        tui.send("echo $HOME | wc -c; touch before; printf '\\033]52;c;aGk=\\007'\r");
+        tui.writes("]52;c;aGk=").await;
+        assert!(host.session.home().join("before").exists());
+
+        host.set_link(false).await;
+        tui.sees("offline").await;
+        tui.send("touch during\r");
+        host.set_link(true).await;
+        tui.loses("offline").await;
+        tui.send("touch after\r");
+        eventually("the file", async || host.session.home().join("after").exists().then_some(())).await;
+        assert!(!host.session.home().join("during").exists());
+
+        tui.prefix("q");
+        assert_eq!(tui.exit_code().await, 0);
+    });
+}
+
+#[test]
+#[ignore = "needs root and sshd"]
+fn a_pasted_image_is_uploaded_and_its_path_typed() {
+    on_network(async |mut network| {
+        let host = network.host("box").await;
+        let pane = host.session.shell().await;
+        network
+            .client
+            .set_env("WAYLAND_DISPLAY", "test")
+            .script("wl-paste", r"printf '\211PNG\r\n\032\npixels'");
+        let tui = Tui::spawn(&network.client, &["--remote", "box"], (200, 30));
+        tui.sees("$ ").await;
+        tui.send("tail -c 6 \x16");
+        tui.sees(".png").await;
+        tui.send("\r");
+        host.session.wait_for(&pane, "pixels").await;
+    });
+}
+
+#[test]
+#[ignore = "needs root and sshd"]
+fn one_sidebar_shows_every_host_even_while_one_is_dead() {
+    on_network(async |mut network| {
+        let hosts = [network.host("dead").await, network.host("north").await, network.host("south").await];
+        for host in &hosts {
+            network.save(host).await;
+            report(&host.session, &host.session.shell().await, "working").await;
+            host.session.cli(&["workspace", "rename", "w1", &format!("on-{}", host.name)]).await.success();
+        }
+        hosts[0].set_link(false).await;
+        let tui = Tui::attach(&network.client).await;
+        tui.sees("on-north").await;
+        tui.click("on-south").await;
+        tui.send("echo $((6*7))\r");
+        hosts[2].session.wait_for("w1:p1", "42").await;
+        hosts[0].set_link(true).await;
+        tui.sees("on-dead").await;
+    });
+}
