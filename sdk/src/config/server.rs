@@ -49,6 +49,8 @@ sections! {
     pub struct Advanced {
         /// History kept for each pane.
         scrollback_limit_bytes | scrollback_lines: u64 = 10_000_000 => 0..=1 << 30,
+        /// The protocol that the JSON-lines `ping` claims, for a client that insists on its own.
+        json_protocol: u32 = herdr_proto::PROTOCOL => 1..=1000,
     }
 
     pub struct Experimental {

@@ -11,6 +11,7 @@ use herdr_proto::json::{self, invalid_request};
 use herdr_proto::schema::{self, Method};
 use herdr_proto::text::one_line;
 use herdr_proto::{Error, Result};
+use herdr_sdk::config::Config;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 use tokio::net::UnixStream;
@@ -30,7 +31,7 @@ struct Request {
     params: Option<Map<String, Value>>,
 }
 
-pub async fn serve(stream: UnixStream, api: Api) {
+pub async fn serve(stream: UnixStream, api: Api, config: &Config) {
     let connection = Connection::new(stream);
     let request = match connection.read_line().await {
         Ok(None) => return,
@@ -39,7 +40,7 @@ pub async fn serve(stream: UnixStream, api: Api) {
     };
     let (id, outcome) = match request {
         Ok(Request { id, method, params }) => {
-            let exchange = Exchange { api, connection: &connection, id: &id };
+            let exchange = Exchange { api, config, connection: &connection, id: &id };
             let outcome = exchange.answer(&method, params.unwrap_or_default().into()).await;
             (id, outcome)
         }
@@ -53,6 +54,7 @@ pub async fn serve(stream: UnixStream, api: Api) {
 /// A request under way.
 struct Exchange<'a> {
     api: Api,
+    config: &'a Config,
     connection: &'a Connection,
     id: &'a str,
 }
@@ -78,13 +80,24 @@ impl Exchange<'_> {
 
     async fn relay(&self, method: &'static Method, params: &Value) -> Result<()> {
         if !method.streams {
-            return self.reply(self.call(method, params).await?).await;
+            return self.reply(self.amend(self.call(method, params).await?)).await;
         }
         let mut replies = self.start(method, params).await?;
         while let Some(result) = replies.next().await? {
             self.reply(result).await?;
         }
         Ok(())
+    }
+
+    /// Where a method's result is not its RPC's.
+    fn amend(&self, mut result: Value) -> Value {
+        if result["type"] == schema::PING.result {
+            result["protocol"] = self.config.advanced.json_protocol.into();
+        } else if let Some(Value::Array(manifests)) = result.get_mut("manifests") {
+            // Typed clients require it. No rules are downloaded, so there are none to shadow.
+            manifests.iter_mut().for_each(|it| it["local_override_shadowing_remote"] = false.into());
+        }
+        result
     }
 
     async fn start(&self, method: &'static Method, params: &Value) -> Result<json::Replies> {

@@ -7,7 +7,9 @@ mod grpc;
 mod tcp;
 
 use std::io;
+use std::sync::Arc;
 
+use herdr_sdk::config::Config;
 use rustix::net::{RecvFlags, recv};
 use tokio::io::Interest;
 use tokio::net::UnixStream;
@@ -38,7 +40,7 @@ pub async fn serve(
             () = &mut shutdown => break,
             Some(_) = connections.join_next() => {}
             stream = accept(&mut acceptor, &services.hub.gate) => {
-                connections.spawn(converse(stream, api.clone(), stop.clone()));
+                connections.spawn(converse(stream, api.clone(), services.hub.config(), stop.clone()));
             }
         }
     }
@@ -59,13 +61,13 @@ async fn accept(acceptor: &mut Acceptor, gate: &Gate) -> UnixStream {
     }
 }
 
-async fn converse(stream: UnixStream, api: Api, stop: CancellationToken) {
+async fn converse(stream: UnixStream, api: Api, config: Arc<Config>, stop: CancellationToken) {
     let mut first = [0];
     let peek = stream.async_io(Interest::READABLE, || Ok(recv(&stream, &mut first, RecvFlags::PEEK)?.0));
     let Some(Ok(1)) = stop.run_until_cancelled(peek).await else { return };
     match first {
         // HTTP/2 begins with "PRI".
         [b'P'] => grpc::serve(AuthorityFix::new(stream), api, stop.cancelled()).await,
-        _ => Box::pin(json_lines::serve(stream, api)).await,
+        _ => Box::pin(json_lines::serve(stream, api, &config)).await,
     }
 }
