@@ -1,1 +1,5 @@
-//! End-to-end tests: cli.
+//! The command line, against a real server.
+
+mod calls;
+mod offline;
+mod sessions;
