@@ -10,6 +10,7 @@ use crate::{Screen, rgb};
 
 const MAX_QUESTION_LINES: usize = 40;
 const BUTTON_LINES: usize = 6;
+const MAX_PANEL_MARGIN_BYTES: usize = 8;
 
 /// What a blocked agent asks.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -51,6 +52,10 @@ pub fn looks_like_dialog(screen: &Screen) -> bool {
 pub struct DialogShape {
     top: Option<Pattern>,
     buttons: Option<Pattern>,
+    #[serde(default)]
+    highlighted: bool,
+    #[serde(default)]
+    panel: bool,
 }
 
 impl DialogShape {
@@ -59,13 +64,25 @@ impl DialogShape {
     }
 
     pub fn read(&self, screen: &Screen) -> Dialog {
+        let clipped = self.panel.then(|| without_side_panels(screen));
+        let screen = &Screen { text: clipped.as_deref().unwrap_or(screen.text), ..*screen };
         let buttons = self.read_buttons(screen);
         let side_by_side = buttons.is_some();
-        let (before, choices) = match buttons.or_else(|| Menu::ending(screen.text)) {
+        let (before, choices) = match buttons.or_else(|| self.read_menu(screen)) {
             Some(menu) => (above(screen.text, menu.start), menu.choices),
             None => (screen.text, Vec::new()),
         };
         Dialog { question: self.question(before), choices, side_by_side }
+    }
+
+    fn read_menu(&self, screen: &Screen) -> Option<Menu> {
+        if !self.highlighted {
+            return Menu::ending(screen.text);
+        }
+        Menu::highlighted(screen.text, |at| {
+            let before = screen.text.floor_char_boundary(at.saturating_sub(1));
+            background(screen, at) != background(screen, before)
+        })
     }
 
     /// From the dialog's top to the end of `text`, or else the last paragraph.
@@ -90,7 +107,7 @@ impl DialogShape {
             let found = pattern.captures(line.text)?;
             Some((line, found.get(1).unwrap_or(found.get_match())))
         })?;
-        let background = |at: usize| screen.style_at(line.start + at).map_or(0, |style| style.background);
+        let background = |at: usize| background(screen, line.start + at);
         let behind = background(row.start() + row.as_str().find("  ")? + 1);
         let mut at = row.start();
         let mut buttons = Vec::new();
@@ -109,6 +126,28 @@ impl DialogShape {
         });
         Some(Menu { start: line.start, choices: choices.collect() })
     }
+}
+
+/// Ends each line where the panel at its left ends, which is where the row's first background resumes.
+fn without_side_panels(screen: &Screen) -> String {
+    let panel_end = |row: &pb::Row| {
+        let runs = row.runs.iter().scan(0, |end, run| {
+            let start = std::mem::replace(end, *end + run.text.len());
+            Some((start, run.style.as_ref().map_or(0, |style| style.background)))
+        });
+        let (_, outside) = runs.clone().next()?;
+        let mut rest = runs.skip_while(|&(_, background)| background == outside);
+        rest.next().filter(|&(start, _)| start <= MAX_PANEL_MARGIN_BYTES)?;
+        rest.find(|&(_, background)| background == outside).map(|(start, _)| start)
+    };
+    let lines = screen.text.split('\n').enumerate().map(|(row, line)| {
+        screen.rows.get(row).and_then(panel_end).and_then(|end| line.get(..end)).unwrap_or(line)
+    });
+    lines.collect::<Vec<_>>().join("\n")
+}
+
+fn background(screen: &Screen, offset: usize) -> u32 {
+    screen.style_at(offset).map_or(0, |style| style.background)
 }
 
 fn contrast(one: u32, other: u32) -> u32 {

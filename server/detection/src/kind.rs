@@ -18,8 +18,6 @@ pub struct Kind {
     pub executable: String,
     /// The least time between a paste and the Enter that submits it.
     pub submit_gap: Duration,
-    /// The names of the keys that stop a turn.
-    pub interrupt_keys: Vec<String>,
     pub(crate) program: Program,
     pub(crate) manifest: Manifest,
     /// The user's file; `None` for a bundled one.
@@ -53,7 +51,6 @@ impl Kind {
             id: id.to_owned(),
             executable: program.executable.clone(),
             submit_gap: Duration::from_millis(program.submit_gap_ms),
-            interrupt_keys: program.interrupt_keys.clone(),
             program,
             manifest,
             path,
@@ -74,7 +71,7 @@ impl Kind {
             hold,
             visible: rule.is_some_and(Rule::is_visible),
             rule: rule.map(|rule| rule.id.as_str()),
-            ending: endings.find(|e| at_rest && e.gate.matches(&view, screen.text)).map(|e| e.outcome),
+            ending: endings.find(|e| at_rest && e.gate.matches(&view, view.screen.text)).map(|e| e.outcome),
         }
     }
 
@@ -85,8 +82,8 @@ impl Kind {
 
     /// `None` if the box is not on screen, or the rules do not know its look.
     pub fn input_box(&self, screen: &Screen) -> Option<InputBox> {
-        let shape = self.manifest.input_box.as_ref()?;
-        Some(shape.read(screen, &shape.locate(screen)?))
+        let view = self.view(screen);
+        Some(self.manifest.input_box.as_ref()?.read(&view.screen, view.input_box()?))
     }
 
     /// The row where the box begins, with its border.
@@ -117,7 +114,7 @@ impl Kind {
             state: pb::AgentStatus::from(rule.state()).into(),
             priority: rule.priority,
             region: rule.gate.region_name().to_owned(),
-            matched: rule.gate.matches(&view, screen.text),
+            matched: rule.gate.matches(&view, view.screen.text),
         };
         let winner = self.winner(&view);
         let state = match winner {
@@ -133,7 +130,7 @@ impl Kind {
             manifest: format!("{} {version}", self.source()).trim_end().to_owned(),
             rule: winner.map(result),
             evidence: winner
-                .and_then(|rule| rule.gate.sees(&view, screen.text))
+                .and_then(|rule| rule.gate.sees(&view, view.screen.text))
                 .unwrap_or_default()
                 .to_owned(),
             rules: self.rules().iter().map(result).collect(),
@@ -165,7 +162,7 @@ impl Kind {
         self.manifest.rules.as_deref().unwrap_or_default()
     }
 
-    fn view<'a>(&'a self, screen: &'a Screen<'a>) -> View<'a> {
+    fn view<'a>(&'a self, screen: &Screen<'a>) -> View<'a> {
         View::new(screen, self.manifest.input_box.as_ref())
     }
 

@@ -8,6 +8,7 @@ use crate::lines::{Line, downwards};
 const CURSORS: [char; 9] = ['❯', '›', '>', '→', '▶', '▸', '●', '❭', '➜'];
 const FRAME_SIDES: [char; 3] = ['│', '┃', '║'];
 const MAX_LINES_BELOW: usize = 8;
+const WRAP_SLACK: usize = 6;
 
 pub struct Menu {
     /// Where the first option's line starts.
@@ -19,7 +20,8 @@ pub struct Menu {
 struct Item<'a> {
     start: usize,
     has_cursor: bool,
-    /// The column where `text` starts.
+    /// Where `text` starts, in bytes and in columns.
+    indent: usize,
     column: usize,
     text: &'a str,
 }
@@ -27,7 +29,19 @@ struct Item<'a> {
 impl Menu {
     /// The menu that the text ends in, give or take key hints and a footer.
     pub fn ending(text: &str) -> Option<Self> {
-        let items: Vec<Item> = downwards(text).map(Item::new).collect();
+        Self::of_items(downwards(text).map(Item::new).collect())
+    }
+
+    /// The same for a numbered menu that has no cursor mark. `stands_out` is asked about the byte of
+    /// `text` where an option's number starts.
+    pub fn highlighted(text: &str, stands_out: impl Fn(usize) -> bool) -> Option<Self> {
+        let items = downwards(text).map(Item::new);
+        let marked = |item: &Item| item.number().is_some() && stands_out(item.start + item.indent);
+        Self::of_items(items.map(|item| Item { has_cursor: marked(&item), ..item }).collect())
+    }
+
+    fn of_items(items: Vec<Item>) -> Option<Self> {
+        let width = items.iter().map(Item::end_column).max()?;
         // The lowest mark decides, so an input line below a quoted menu hides that menu.
         let cursor = items.iter().rposition(|item| item.has_cursor)?;
         let numbered = items[cursor].number().is_some();
@@ -38,7 +52,7 @@ impl Menu {
             .zip(&options)
             .map(|(number, &at)| pb::DialogChoice {
                 number,
-                label: label(&items[at..]),
+                label: label(&items[at..], width),
                 selected: at == cursor,
             })
             .collect();
@@ -57,8 +71,13 @@ impl<'a> Item<'a> {
         let after_cursor =
             inner.strip_prefix(CURSORS).filter(|rest| rest.is_empty() || rest.starts_with([' ', '\u{a0}']));
         let text = after_cursor.unwrap_or(inner).trim_start();
-        let column = line.text.find(text).map_or(0, |at| text_width(&line.text[..at]));
-        Self { start: line.start, has_cursor: after_cursor.is_some(), column, text }
+        let indent = line.text.find(text).unwrap_or(0);
+        let column = text_width(&line.text[..indent]);
+        Self { start: line.start, has_cursor: after_cursor.is_some(), indent, column, text }
+    }
+
+    fn end_column(&self) -> usize {
+        self.column + self.text.chars().count()
     }
 
     /// The number that the text starts with, and the rest.
@@ -104,16 +123,23 @@ fn aligned_options(items: &[Item], cursor: usize) -> Vec<usize> {
         .collect()
 }
 
-/// An option's text, with the deeper lines that continue or describe it.
-fn label(items: &[Item]) -> String {
+/// An option's text, with the lines that continue or describe it.
+fn label(items: &[Item], width: usize) -> String {
     let option = &items[0];
-    let deeper = |item: &&Item| {
+    let continues = |item: &&Item| {
+        let is_level = item.column == option.column && option.number().is_some() && !is_key_hint(item.text);
         let is_next_option = item.number().is_some() && item.column <= option.column + 1;
-        item.column > option.column && !item.text.is_empty() && !is_next_option
+        (item.column > option.column || is_level) && !item.text.is_empty() && !is_next_option
     };
-    let first = option.number().map_or(option.text, |(_, rest)| rest);
-    let lines = std::iter::once(first).chain(items[1..].iter().take_while(deeper).map(|item| item.text));
-    lines.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ")
+    let mut label = option.number().map_or(option.text, |(_, rest)| rest).to_owned();
+    for (at, item) in items[1..].iter().take_while(continues).enumerate() {
+        // A line that was ended with room to spare was not wrapped.
+        let next_word = item.text.split(' ').next().map_or(0, |word| word.chars().count());
+        let describes = at == 0 && option.end_column() + next_word + WRAP_SLACK < width;
+        label += if describes { ": " } else { " " };
+        label += item.text;
+    }
+    label.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 fn is_key_hint(line: &str) -> bool {

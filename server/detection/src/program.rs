@@ -29,8 +29,6 @@ pub struct Program {
     scripts: Vec<String>,
     #[serde(default)]
     pub submit_gap_ms: u64,
-    #[serde(default = "escape")]
-    pub interrupt_keys: Vec<String>,
     batch: Option<Batch>,
 }
 
@@ -45,10 +43,6 @@ struct Batch {
     leading_options: Vec<String>,
 }
 
-fn escape() -> Vec<String> {
-    vec!["esc".into()]
-}
-
 impl Program {
     pub fn check(&self) -> Result<(), String> {
         if self.executable.starts_with('-')
@@ -59,8 +53,7 @@ impl Program {
         if self.submit_gap_ms > MAX_SUBMIT_GAP_MS {
             return Err(format!("submit_gap_ms is above {MAX_SUBMIT_GAP_MS}"));
         }
-        let parse = |key: &String| herdr_proto::keys::parse_key(key).map(drop).map_err(|error| error.message);
-        self.interrupt_keys.iter().try_for_each(parse)
+        Ok(())
     }
 
     /// `name` has been through [`plain_name`].

@@ -92,18 +92,19 @@ impl Region {
 
 /// A screen during one reading. The input box is looked for at most once.
 pub struct View<'a> {
-    pub screen: &'a Screen<'a>,
+    /// Its text ends with the last character that shows.
+    pub screen: Screen<'a>,
     shape: Option<&'a BoxShape>,
     place: OnceCell<Option<BoxPlace>>,
 }
 
 impl<'a> View<'a> {
-    pub fn new(screen: &'a Screen<'a>, shape: Option<&'a BoxShape>) -> Self {
-        Self { screen, shape, place: OnceCell::new() }
+    pub fn new(screen: &Screen<'a>, shape: Option<&'a BoxShape>) -> Self {
+        Self { screen: Screen { text: screen.text.trim_end(), ..*screen }, shape, place: OnceCell::new() }
     }
 
     pub fn input_box(&self) -> Option<&BoxPlace> {
-        self.place.get_or_init(|| self.shape?.locate(self.screen)).as_ref()
+        self.place.get_or_init(|| self.shape?.locate(&self.screen)).as_ref()
     }
 
     /// The region's text; `None` if the region needs an input box, or its absence, and the screen differs.
