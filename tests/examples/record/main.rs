@@ -9,7 +9,7 @@ mod run;
 
 use std::path::Path;
 use std::process::ExitCode;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use herdr_tests::mock_model::MockModel;
@@ -117,37 +117,40 @@ impl Script<'_> {
     fn accepted_tool(&self, prompt: &str) -> Result<()> {
         self.prompt(prompt)?;
         let asked = self.model.requests().len();
-        pause(3.0);
+        let went_on = || self.model.requests().len() > asked || self.run.screen().contains("No such tool");
         for _ in 0..3 {
-            if self.model.requests().len() > asked || self.run.screen().contains("No such tool") {
+            let began = Instant::now();
+            self.run.until(|| went_on() || began.elapsed().as_secs() >= 8)?;
+            if went_on() {
                 break;
             }
             self.run.mark("blocked", "");
             self.run.press(&["enter"]);
-            pause(2.0);
         }
         self.rest("")
     }
 
     fn long_paste_and_interrupt(&self) -> Result<()> {
         let run = self.run;
-        run.paste(
-            &(1..=60).map(|n| format!("Line {n} of a long paste, for its label\n")).collect::<String>(),
-        );
+        let lines: String = (1..=60).map(|n| format!("Line {n} of a long paste, for its label\n")).collect();
+        run.paste(&format!("{lines}(mock-slow-20)"));
         run.settle(1.0)?;
         run.mark("idle", "pasted");
-        self.prompt(" (mock-slow-20)")?;
+        self.submit()?;
         pause(2.5);
         run.mark("working", "");
-        let presses = matches!(self.agent, RealAgent::OpenCode | RealAgent::Kilo | RealAgent::Copilot);
-        run.press(&["esc", "esc"][..1 + usize::from(presses)]);
+        run.press(&vec!["esc"; self.agent.escapes_to_interrupt()]);
         self.rest("interrupted")
     }
 
     fn prompt(&self, text: &str) -> Result<()> {
-        let before = self.model.requests().len();
         self.run.paste(text);
         pause(0.7);
+        self.submit()
+    }
+
+    fn submit(&self) -> Result<()> {
+        let before = self.model.requests().len();
         self.run.press(&["enter"]);
         self.run.until(|| self.model.requests().len() > before)
     }

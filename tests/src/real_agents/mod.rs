@@ -65,6 +65,11 @@ impl RealAgent {
         }
     }
 
+    /// How often Esc must be pressed to stop a turn.
+    pub fn escapes_to_interrupt(self) -> usize {
+        if matches!(self, Self::Copilot | Self::Kilo | Self::OpenCode) { 2 } else { 1 }
+    }
+
     /// Writes the settings that point the agent at the model into a fresh home.
     pub fn configure(self, home: &Path, model: &MockModel) -> Launch {
         assert!(offline::is_inside(), "real agents call their makers' hosts: run them inside `offline`");
