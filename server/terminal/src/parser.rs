@@ -150,7 +150,7 @@ impl Parser {
                     return Some(Token::Ascii(unsafe { str::from_utf8_unchecked(text) }));
                 } else if let Some(rest) = input.strip_prefix(b"\x1b[") {
                     (self.state, *input) = (State::CsiStart, rest);
-                    if self.continue_csi(input) {
+                    if !input.is_empty() && self.continue_csi(input) {
                         return Some(Token::Csi(&self.csi));
                     }
                 } else if byte < 0x80 {
