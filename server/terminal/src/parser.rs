@@ -17,7 +17,7 @@ const MAX_STRING_BYTES: usize = 8 << 10;
 pub enum Token<'a> {
     /// Printable ASCII.
     Ascii(&'a str),
-    /// Anything else without C0 controls.
+    /// Anything else without C0 controls or DEL.
     Text(&'a str),
     Control(u8),
     Escape {
@@ -336,7 +336,7 @@ impl Parser {
                 return !self.too_long;
             }
             // A string that was never closed must not swallow the pane. Only base64 comes in lines.
-            Some(b'\n') if !clipboard => (self.state, *input) = (State::Ground, rest),
+            Some(b'\r' | b'\n') if !clipboard => (self.state, *input) = (State::Ground, rest),
             _ => {}
         }
         false
@@ -351,10 +351,12 @@ fn ascii_run(bytes: &[u8]) -> usize {
     run_length(bytes, |word| word.wrapping_sub(ONES * 0x20) | word.wrapping_add(ONES) | word)
 }
 
-/// The length of `bytes` up to its first C0 control.
+/// The length of `bytes` up to its first C0 control or DEL.
 #[inline]
 fn text_run(bytes: &[u8]) -> usize {
-    run_length(bytes, |word| word.wrapping_sub(ONES * 0x20) & !word)
+    run_length(bytes, |word| {
+        (word.wrapping_sub(ONES * 0x20) | (word ^ (ONES * 0x7f)).wrapping_sub(ONES)) & !word
+    })
 }
 
 /// Scans eight bytes at a time for the first whose top bit `stops` sets.

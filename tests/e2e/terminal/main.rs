@@ -1,1 +1,5 @@
-//! End-to-end tests: terminal.
+//! End-to-end tests: a pane's terminal, as programs and scripts meet it.
+
+mod programs;
+mod reading;
+mod waiting;

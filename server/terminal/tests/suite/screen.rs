@@ -78,6 +78,7 @@ fn margins_tabs_and_modes_follow_xterm() {
         ("\x1b[3g\x1b[3G\x1bH\r\tx\x1b[5G\x1b[Zy\tz\t!".into(), "  y z\n!\n"),
         ("\x1b)0a\x0eq\x0fq\x1b[2b".into(), "a─qqq\n"),
         ("\x1b[20ha\nb\x1b[s\x1b[Hc\x1b[ud".into(), "c\nbd\n"),
+        ("é\x7fabcde".into(), "éabcd\ne\n"),
         ("\x1b#8".into(), "EEEEE\nEEEEE\nEEEEE\n"),
     ] {
         assert_eq!(terminal(5, 3, &output).screen_text(), screen, "{output:?}");
