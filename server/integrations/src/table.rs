@@ -193,6 +193,8 @@ pub static INTEGRATIONS: &[Integration] = &[
                     ("Stop", None, "idle"),
                     ("Interrupt", None, "idle"),
                 ],
+                // A turn that ends in an error has no `Stop`.
+                newer_events: &[([2, 11, 1], ("StopFailure", None, "idle"))],
             },
         ],
         lifecycle: true,

@@ -250,6 +250,10 @@ fn kimi_must_be_new_enough_if_it_says() {
     assert!(home.install("kimi").unwrap_err().contains("0.9.0 is too old"));
     home.variables.push(("PRINTED", "0.14.0-beta".into()));
     assert!(!home.install("kimi").unwrap().contains("warning"));
+    assert!(!home.read(".kimi-code/config.toml").contains("StopFailure"));
+    home.variables.push(("PRINTED", "2.11.1".into()));
+    home.install("kimi").unwrap();
+    assert!(home.read(".kimi-code/config.toml").contains("StopFailure"));
 }
 
 #[test]

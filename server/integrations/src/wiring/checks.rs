@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::{Job, Wiring};
+use super::{Job, Version, Wiring};
 use crate::template::marked_id;
 use crate::{Outcome, changes};
 
@@ -12,15 +12,16 @@ const PROBE_LIMIT: Duration = Duration::from_secs(10);
 /// The oldest release of an agent that accepts the hooks.
 pub struct MinimumVersion {
     pub program: &'static str,
-    pub version: [u32; 3],
+    pub version: Version,
 }
 
 impl Wiring for MinimumVersion {
     fn install(&self, job: &mut Job) -> Outcome {
-        let dotted = |[major, minor, patch]: [u32; 3]| format!("{major}.{minor}.{patch}");
+        let dotted = |[major, minor, patch]: Version| format!("{major}.{minor}.{patch}");
         let (program, minimum) = (self.program, dotted(self.version));
         let printed = job.env.output(program, &["--version"], &job.dir, PROBE_LIMIT).unwrap_or_default();
-        match printed.split_whitespace().find_map(parse_version) {
+        job.agent_version = printed.split_whitespace().find_map(parse_version);
+        match job.agent_version {
             Some(found) if found < self.version => {
                 return Err(format!(
                     "{program} {} is too old. upgrade it to {minimum} or later first",
@@ -37,7 +38,7 @@ impl Wiring for MinimumVersion {
 }
 
 /// Reads `[v]X.Y[.Z]`, with any pre-release or build suffix.
-fn parse_version(word: &str) -> Option<[u32; 3]> {
+fn parse_version(word: &str) -> Option<Version> {
     let word = word.strip_prefix('v').unwrap_or(word);
     let digits = word.split(|c: char| !c.is_ascii_digit() && c != '.').next()?;
     let mut numbers = digits.split('.').map(|number| number.parse().ok());

@@ -16,6 +16,8 @@ pub use json_hooks::{JsonHooks, OwnHookFile, OwnHookKey, ShadowingHookFile};
 pub use plugin_lists::{JsonPluginList, YamlPluginList};
 pub use toml_settings::{TomlFlag, TomlHooks};
 
+type Version = [u32; 3];
+
 pub trait Wiring: Sync {
     fn install(&self, job: &mut Job) -> Outcome;
 
@@ -36,6 +38,8 @@ pub struct Job<'a> {
     pub main_file: PathBuf,
     pub changes: Changes,
     integration: &'static Integration,
+    /// The agent's own version, if a step has asked for it.
+    agent_version: Option<Version>,
     messages: Vec<String>,
 }
 
@@ -43,7 +47,7 @@ impl<'a> Job<'a> {
     pub fn new(integration: &'static Integration, env: &'a Environment) -> Self {
         let dir: PathBuf = (integration.dir)(env).components().collect();
         let main_file = dir.join(integration.files[0].path);
-        Self { env, dir, main_file, changes: Changes::default(), integration, messages: Vec::new() }
+        Self { env, dir, main_file, changes: Changes::default(), integration, agent_version: None, messages: Vec::new() }
     }
 
     pub fn finish(self) -> Outcome<Vec<String>> {

@@ -2,7 +2,7 @@
 
 use toml_edit::{InlineTable, Item, TableLike};
 
-use super::{Job, Script, Wiring};
+use super::{Job, Script, Version, Wiring};
 use crate::Outcome;
 use crate::edit::Flaw;
 use crate::edit::toml::{self, Fence};
@@ -33,9 +33,13 @@ impl Wiring for TomlFlag {
 /// A `[[hooks]]` table for each event and matcher.
 pub struct TomlHooks {
     pub file: &'static str,
-    /// The event, the pattern that its tool must match, and the argument that the script gets.
-    pub events: &'static [(&'static str, Option<&'static str>, &'static str)],
+    pub events: &'static [Event],
+    /// Events with the first release known to have them. One that an agent lacks would stop its config loading.
+    pub newer_events: &'static [(Version, Event)],
 }
+
+/// An event, the pattern that its tool must match, and the argument that the script gets.
+type Event = (&'static str, Option<&'static str>, &'static str);
 
 fn fence(job: &Job) -> Fence {
     let target = job.integration.target;
@@ -60,7 +64,7 @@ fn without_ours(text: &str, script: &Script, fence: &Fence) -> Result<String, Fl
 impl Wiring for TomlHooks {
     fn install(&self, job: &mut Job) -> Outcome {
         let (script, fence) = (job.script(), fence(job));
-        let table = |&(event, matcher, argument): &(&str, Option<&str>, &str)| {
+        let table = |&(event, matcher, argument): &Event| {
             let command = script.command("bash", argument);
             let texts = [("event", Some(event)), ("matcher", matcher), ("command", Some(&command))];
             let mut table: InlineTable =
@@ -68,7 +72,8 @@ impl Wiring for TomlHooks {
             table.insert("timeout", TIMEOUT_SECONDS.into());
             table
         };
-        let tables = self.events.iter().map(table).collect();
+        let newer = self.newer_events.iter().filter(|(since, _)| job.agent_version >= Some(*since));
+        let tables = self.events.iter().chain(newer.map(|(_, event)| event)).map(table).collect();
         job.ensure(self.file, |text| {
             toml::append_tables(&without_ours(text, &script, &fence)?, HOOKS, tables, &fence)
         })
