@@ -7,7 +7,9 @@ mod api;
 mod config;
 mod events;
 mod forward;
+mod hook;
 mod hosts;
+mod integration;
 mod launch;
 mod layout;
 mod manual;
@@ -29,6 +31,8 @@ pub static WRITTEN: &[&[Written]] = &[
     server::COMMANDS,
     pane::COMMANDS,
     agent::COMMANDS,
+    integration::COMMANDS,
+    hook::COMMANDS,
     layout::COMMANDS,
     events::COMMANDS,
     hosts::COMMANDS,
