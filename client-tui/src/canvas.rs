@@ -83,6 +83,9 @@ impl Canvas {
     /// Blanks an area for something that floats over the panes.
     pub fn cover(&mut self, area: Rect, style: Style) {
         let area = area.intersection(self.area());
+        if area.is_empty() {
+            return;
+        }
         for y in area.top()..area.bottom() {
             // A wide character cannot be half covered.
             if let Some(left) = area.x.checked_sub(1).and_then(|x| self.buffer.cell_mut((x, y)))

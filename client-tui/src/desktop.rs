@@ -10,6 +10,7 @@ use std::time::Duration;
 
 use tokio::io::AsyncWriteExt;
 use tokio::process::Command;
+use tokio::sync::Semaphore;
 
 use crate::sound::Chime;
 
@@ -59,6 +60,11 @@ pub async fn notify(title: String, body: String) {
 
 /// Plays the user's file, or else our chime. False if nothing here can play sound.
 pub async fn play(chime: Chime, file: Option<PathBuf>) -> bool {
+    // Sounds take turns. Past a few that wait, more would only be noise.
+    static WAITING: Semaphore = Semaphore::const_new(4);
+    static SPEAKER: Semaphore = Semaphore::const_new(1);
+    let Ok(_place) = WAITING.try_acquire() else { return true };
+    let _turn = SPEAKER.acquire().await;
     let players = ["afplay", "pw-play", "paplay", "mpv --no-video", "ffplay -nodisp -autoexit"];
     if let Some(file) = file.and_then(|file| file.canonicalize().ok())
         && first_success(&[&players[..], &["mpg123"]].concat(), &[file.as_ref()], None).await

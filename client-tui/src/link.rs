@@ -5,14 +5,15 @@ use std::time::Duration;
 
 use herdr_sdk::v1::attach_request::Kind as Request;
 use herdr_sdk::v1::{AttachRequest, Hello, WatchEventsRequest, attach_response};
-use herdr_sdk::{Client, Error, Host, Result, events};
+use herdr_sdk::{Backoff, Client, Error, Host, Result, events};
 use tokio::sync::{mpsc, watch};
 use tokio::time::Instant;
 use tokio_stream::wrappers::UnboundedReceiverStream;
 
-const FIRST_RETRY: Duration = Duration::from_millis(50);
-const LAST_LOCAL_RETRY: Duration = Duration::from_secs(2);
-const LAST_REMOTE_RETRY: Duration = Duration::from_secs(15);
+/// A link that lasted this long was sound, so its retries start afresh.
+const SOUND_LINK: Duration = Duration::from_secs(5);
+/// A host that refused us is not pestered: it may ban those who keep failing to log in.
+const PAUSE_AFTER_REFUSAL: Duration = Duration::from_secs(120);
 
 /// One attachment. Its queue ends with it, so nothing typed into a dead link arrives later.
 pub struct Link {
@@ -46,15 +47,17 @@ pub struct Dialer {
 
 impl Dialer {
     pub async fn run(self, mut connected: Option<Client>) {
-        let longest = if self.host.is_remote() { LAST_REMOTE_RETRY } else { LAST_LOCAL_RETRY };
-        let mut pause = FIRST_RETRY;
+        let mut backoff = Backoff::default();
         while !self.news.is_closed() {
             let mut up_since = None;
             let Err(error) = self.attach(connected.take(), &mut up_since).await;
+            let refused =
+                matches!(&*error.code, "login_refused" | "host_key_rejected" | "forwarding_refused");
             self.tell(News::Down(error)).await;
-            let lasted = up_since.is_some_and(|since| since.elapsed() > longest);
-            pause = if lasted { FIRST_RETRY } else { (pause * 2).min(longest) };
-            tokio::time::sleep(pause).await;
+            if up_since.is_some_and(|since| since.elapsed() > SOUND_LINK) {
+                backoff = Backoff::default();
+            }
+            if refused { tokio::time::sleep(PAUSE_AFTER_REFUSAL).await } else { backoff.wait().await }
         }
     }
 

@@ -6,6 +6,7 @@ use herdr_sdk::proto::keys::{ALT, CTRL, SHIFT};
 use herdr_sdk::v1::attach_request::Kind as Request;
 use herdr_sdk::v1::{self as pb, Mouse, MouseAction, MouseButton, MouseTracking, RightClick, SplitDirection};
 use ratatui::layout::{Position, Rect};
+use ratatui::style::Style;
 use tokio::time::Instant;
 
 use crate::calls::Effect;
@@ -24,17 +25,19 @@ const EDGE_SCROLL: Duration = Duration::from_millis(40);
 
 /// What a held button is doing.
 enum Drag {
-    /// Its motion and release go to this terminal's program.
-    Program(String),
+    /// Its motion and release go to this terminal's program, less the modifiers that sent it there.
+    Program(String, u32),
     Select {
         terminal_id: String,
         anchor: Point,
+        /// Whether the view moved with the output before it was held.
+        was_live: bool,
     },
     Scrollbar(String),
     /// With the pane that a mere click there focuses.
     Divider(usize, Option<Place>),
     SidebarEdge,
-    /// A tab or a workspace, to be dropped on another.
+    /// A tab, a workspace or a pane, to be dropped on another.
     Reorder(Place),
 }
 
@@ -77,8 +80,13 @@ impl Pointer {
         match (mouse.action(), wheel(&mouse), &self.drag, target) {
             (_, Some(notch), ..) => return self.turn_wheel(mouse, notch, target, canvas, cx),
             (MouseAction::Unspecified, ..) => self.drag = self.press(mouse, target, canvas, cx),
-            (MouseAction::Move, _, Some(Drag::Program(id)), _)
-            | (MouseAction::Move, _, None, Target::Terminal(id)) => {
+            (MouseAction::Move, _, Some(Drag::Program(id, spent)), _) => {
+                forward(cx, id, Mouse { modifiers: mouse.modifiers & !spent, ..mouse });
+                return false;
+            }
+            (MouseAction::Move, _, None, Target::Terminal(id))
+                if mouse.button() == MouseButton::Unspecified =>
+            {
                 forward(cx, id, mouse);
                 return false;
             }
@@ -141,12 +149,12 @@ impl Pointer {
             }
             (MouseButton::Right, _) => menus::about(cx, self.at, &frame?, Vec::new()),
             (_, Target::Action(action)) => actions::perform(cx, *action),
-            (_, Target::Entry(place) | Target::Tab(place)) => {
+            (_, Target::Entry(place) | Target::Tab(place) | Target::Frame(place)) => {
                 actions::focus(cx, place);
                 return Some(Drag::Reorder(place.clone()));
             }
             (_, Target::Fold(place)) => cx.sidebar.toggle_fold(place),
-            (_, Target::Frame(place)) => actions::focus(cx, place),
+
             (_, Target::Divider(index)) => return Some(Drag::Divider(*index, frame)),
             (_, Target::SidebarEdge) => return Some(Drag::SidebarEdge),
             (_, Target::Scrollbar(id)) => {
@@ -159,14 +167,12 @@ impl Pointer {
     }
 
     fn press_terminal(&self, mut mouse: Mouse, clicks: u8, id: &str, cx: &mut Context) -> Option<Drag> {
-        let (area, screen) = panes::find(cx, id)?;
+        let ((area, screen), held) = (panes::find(cx, id)?, mouse.modifiers);
         let (point, epoch) = (point_at(area, screen, self.at), screen.history.epoch);
         let link = Text(screen).link_at(point);
         let tracked = screen.modes.mouse() != MouseTracking::Unspecified && screen.is_live();
         let server = cx.fleet.shown();
-        let pane_id =
-            server.view.terminals.iter().find(|(_, terminal)| *terminal == id).map(|(pane, _)| pane);
-        let place = pane_id.map(|pane_id| Place::pane(cx.fleet.active, pane_id));
+        let place = pane_of(cx, id);
         if mouse.button() == MouseButton::Right {
             let pane = place.as_ref().and_then(|place| server.pane(&place.spot));
             let modifier = cx.prefs.config.ui.right_click_passthrough_modifier.0;
@@ -183,17 +189,19 @@ impl Pointer {
             return None;
         }
         cx.selection = None;
-        if let Some(place) = place {
+        if let Some(place) = place.filter(|_| !cx.direct) {
             actions::focus(cx, &place);
         }
         if tracked && mouse.modifiers & SHIFT == 0 {
             forward(cx, id, mouse);
-            return Some(Drag::Program(id.into()));
+            return Some(Drag::Program(id.into(), held ^ mouse.modifiers));
         }
         if mouse.button() != MouseButton::Left {
             return None;
         }
-        screen_mut(cx, id)?.hold(true);
+        let screen = screen_mut(cx, id)?;
+        let was_live = screen.offset() == 0;
+        screen.hold(true);
         let unit = [Unit::Word, Unit::Line].into_iter().zip(2..).find(|&(_, count)| count == clicks);
         cx.selection = unit.map(|(unit, _)| Selection {
             terminal_id: id.into(),
@@ -202,13 +210,13 @@ impl Pointer {
             head: point,
             unit,
         });
-        Some(Drag::Select { terminal_id: id.into(), anchor: point })
+        Some(Drag::Select { terminal_id: id.into(), anchor: point, was_live })
     }
 
     fn drag_on(&mut self, cx: &mut Context) {
         match &mut self.drag {
             Some(Drag::Select { .. }) if self.deadline.is_none() => self.scroll_on(cx),
-            Some(Drag::Select { terminal_id, anchor }) => {
+            Some(Drag::Select { terminal_id, anchor, .. }) => {
                 _ = extend_selection(cx, terminal_id, *anchor, self.at)
             }
             Some(Drag::Scrollbar(id)) => drag_scrollbar(cx, id, self.at),
@@ -226,7 +234,7 @@ impl Pointer {
     /// Extends the selection, and scrolls if the pointer is above or below its pane.
     pub fn scroll_on(&mut self, cx: &mut Context) {
         self.deadline = None;
-        let Some(Drag::Select { terminal_id, anchor }) = &self.drag else { return };
+        let Some(Drag::Select { terminal_id, anchor, .. }) = &self.drag else { return };
         let Some(area) = extend_selection(cx, terminal_id, *anchor, self.at) else { return };
         let beyond =
             i64::from(self.at.y) - i64::from(self.at.y.min(area.bottom().saturating_sub(1)).max(area.y));
@@ -239,29 +247,58 @@ impl Pointer {
     fn release(&mut self, mouse: Mouse, target: &Target, cx: &mut Context) {
         self.deadline = None;
         match (self.drag.take(), target) {
-            (Some(Drag::Program(id)), _) => forward(cx, &id, mouse),
-            (Some(Drag::Select { terminal_id, .. }), _) => {
-                if cx.prefs.config.ui.copy_on_select {
+            (Some(Drag::Program(id, spent)), _) => {
+                forward(cx, &id, Mouse { modifiers: mouse.modifiers & !spent, ..mouse })
+            }
+            (Some(Drag::Select { terminal_id, was_live, .. }), _) => {
+                let copies = cx.prefs.config.ui.copy_on_select;
+                if copies {
                     clipboard::copy_selection(cx);
                 }
-                screen_mut(cx, &terminal_id).into_iter().for_each(|screen| screen.hold(false));
+                let follows = was_live && (copies || cx.selection.is_none());
+                match screen_mut(cx, &terminal_id) {
+                    Some(screen) if follows => screen.follow(),
+                    Some(screen) => screen.hold(false),
+                    None => {}
+                }
             }
             (Some(Drag::Divider(_, Some(place))), _) => actions::focus(cx, &place),
-            (Some(Drag::Reorder(moved)), Target::Entry(onto) | Target::Tab(onto))
-                if moved.server == onto.server =>
-            {
-                match (&moved.spot, &onto.spot) {
-                    (Spot::Tab(_), Spot::Tab(_)) | (Spot::Workspace(_), Spot::Workspace(_))
-                        if moved != *onto =>
-                    {
-                        actions::move_onto(cx, &moved, &onto.spot);
-                    }
-                    _ => {}
+            (Some(Drag::Reorder(moved)), _) => {
+                if let Some(onto) = drop_place(cx, &moved, target) {
+                    actions::move_onto(cx, &moved, &onto.spot);
                 }
             }
             _ => {}
         }
     }
+
+    /// Shows where what is being dragged would land.
+    pub fn draw(&self, canvas: &mut Canvas, cx: &Context) {
+        if let Some(Drag::Reorder(moved)) = &self.drag
+            && let Some((area, target)) = canvas.target_at(self.at)
+            && drop_place(cx, moved, target).is_some()
+        {
+            canvas.tint(*area, Style::new().bg(cx.prefs.theme.active_row));
+        }
+    }
+}
+
+/// The place at a target, if it is another of the same kind as the one that is being dragged.
+fn drop_place(cx: &Context, moved: &Place, target: &Target) -> Option<Place> {
+    let onto = match target {
+        Target::Entry(place @ Place { spot: Spot::Workspace(_), .. })
+        | Target::Tab(place)
+        | Target::Frame(place) => place.clone(),
+        Target::Terminal(id) => pane_of(cx, id)?,
+        _ => return None,
+    };
+    (onto.server == moved.server && onto.spot.noun() == moved.spot.noun() && onto != *moved).then_some(onto)
+}
+
+fn pane_of(cx: &Context, terminal_id: &str) -> Option<Place> {
+    let (pane_id, _) =
+        cx.fleet.shown().view.terminals.iter().find(|(_, terminal)| *terminal == terminal_id)?;
+    Some(Place::pane(cx.fleet.active, pane_id))
 }
 
 fn screen_mut<'a>(cx: &'a mut Context, terminal_id: &str) -> Option<&'a mut Screen> {

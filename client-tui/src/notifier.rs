@@ -16,14 +16,10 @@ use crate::fleet::{Place, Spot};
 use crate::prefs::Prefs;
 use crate::sound::Chime;
 
-/// Chimes closer together than this would only be noise.
-const CHIME_GAP: Duration = Duration::from_millis(300);
-
 #[derive(Default)]
 pub struct Notifier {
     /// By server and terminal.
     known: HashMap<(usize, String), Known>,
-    chimed_at: Option<Instant>,
 }
 
 #[derive(Clone, Copy)]
@@ -85,8 +81,6 @@ impl Notifier {
             self.known.insert(key, known);
         }
         for (toast, chime) in due {
-            let chime = chime.filter(|_| self.chimed_at.is_none_or(|at| at.elapsed() > CHIME_GAP));
-            self.chimed_at = chime.map(|_| Instant::now()).or(self.chimed_at);
             deliver(cx, toast, chime, focused);
         }
         let fleet = &cx.fleet;

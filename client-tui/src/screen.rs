@@ -129,6 +129,10 @@ impl Screen {
         }
     }
 
+    pub fn shows(&self, number: u64) -> bool {
+        number.checked_sub(self.wanted_top()).is_some_and(|row| row < self.height().into())
+    }
+
     /// Scrolls as little as it takes to show a row.
     pub fn reveal(&mut self, number: u64) {
         let lowest_top = (number + 1).saturating_sub(self.height().max(1).into());

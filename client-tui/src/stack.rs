@@ -5,6 +5,8 @@ use herdr_sdk::v1::attach_request::Kind as Request;
 use herdr_sdk::v1::key::Code;
 use herdr_sdk::v1::{self as pb, Key, KeyAction, Mouse, MouseAction, ViewerInput};
 
+use ratatui::style::Style;
+
 use crate::canvas::Canvas;
 use crate::context::Context;
 use crate::layers::modes::Prefix;
@@ -46,7 +48,11 @@ impl Stack {
     pub fn draw(&self, canvas: &mut Canvas, cx: &Context) {
         canvas.reset(cx.area);
         chrome::draw(canvas, cx, self.layers.last().and_then(|layer| layer.mode(cx)));
+        self.pointer.draw(canvas, cx);
         for layer in &self.layers {
+            if layer.shades() {
+                canvas.tint(cx.area, Style::new().dim().not_bold());
+            }
             layer.draw(canvas, cx);
         }
         cx.toasts.draw(canvas, cx);

@@ -173,7 +173,7 @@ fn panes_here(cx: &Context) -> Vec<Place> {
     panes.map(|pane| Place::pane(cx.fleet.active, &pane.pane_id)).collect()
 }
 
-/// Gives a tab, or a workspace, the position of another.
+/// Gives a workspace, a tab or a pane the position of another.
 pub fn move_onto(cx: &mut Context, moved: &Place, onto: &Spot) {
     let (server, spot) = (&cx.fleet.servers[moved.server], moved.spot.clone());
     let position = |spot: &Spot| match spot {
@@ -181,19 +181,27 @@ pub fn move_onto(cx: &mut Context, moved: &Place, onto: &Spot) {
         Spot::Tab(_) | Spot::Pane(_) => server.tab(spot).map(|tab| tab.position),
     };
     let Some((from, to)) = position(&spot).zip(position(onto)) else { return };
+    let onto = onto.clone();
     let insert_index = if to > from { to } else { to.saturating_sub(1) };
     cx.act(moved.server, |client| async move {
-        match spot {
-            Spot::Workspace(workspace_id) => {
+        match (spot, onto) {
+            (Spot::Workspace(workspace_id), _) => {
                 client
                     .workspaces()
                     .move_workspace(pb::MoveWorkspaceRequest { workspace_id, insert_index })
                     .await?;
             }
-            Spot::Tab(tab_id) => {
+            (Spot::Tab(tab_id), _) => {
                 _ = client.tabs().move_tab(pb::MoveTabRequest { tab_id, insert_index }).await?
             }
-            Spot::Pane(_) => {}
+            (Spot::Pane(source), Spot::Pane(target)) => {
+                let (source_pane_id, target_pane_id) = (Some(source), Some(target));
+                client
+                    .panes()
+                    .swap_panes(pb::SwapPanesRequest { source_pane_id, target_pane_id, ..Default::default() })
+                    .await?;
+            }
+            (Spot::Pane(_), _) => {}
         }
         Ok(Effect::Unchanged)
     });

@@ -78,7 +78,7 @@ pub fn help(cx: &mut Context) {
             keys.push_str("…9");
         }
         let deed = Rc::new(move |cx: &mut Context| super::perform(cx, action));
-        Item { mark: "".into(), label: format!("{label:<32}"), detail: group.into(), right: keys, deed }
+        Item { mark: "".into(), label: label.into(), detail: group.into(), right: keys, deed }
     };
     let mut items: Vec<_> =
         ACTIONS.iter().map(|info| item(info.action, info.description, info.group)).collect();

@@ -143,10 +143,8 @@ pub fn draw_rows(canvas: &mut Canvas, cx: &Context, terminal_id: &str, rows: &[u
     let pane = placed(cx, room).into_iter().find(|pane| pane.terminal_id == terminal_id)?;
     let area = pane.content.intersection(room);
     let with_scrollbar = Rect { width: area.width + 1, ..area };
-    if canvas.is_covered(with_scrollbar)
-        || cx.selection.is_some()
-        || cx.prefs.config.ui.host_cursor == HostCursor::Drawn
-    {
+    let selected = cx.selection.as_ref().is_some_and(|selection| selection.terminal_id == terminal_id);
+    if canvas.is_covered(with_scrollbar) || selected || cx.prefs.config.ui.host_cursor == HostCursor::Drawn {
         return None;
     }
     let mut damage = Vec::with_capacity(rows.len() + 1);

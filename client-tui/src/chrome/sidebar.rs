@@ -81,7 +81,7 @@ impl Sidebar {
             canvas.line(header, " ≡".fg(theme.muted));
             canvas.target(header, Target::MainMenu);
         } else {
-            draw_header(canvas, padded(header, 1), cx);
+            draw_header(canvas, after(header, 1), cx);
             draw_footer(canvas, footer, cx);
         }
 

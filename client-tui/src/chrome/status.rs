@@ -34,21 +34,24 @@ pub fn draw(canvas: &mut Canvas, regions: &Regions, cx: &Context, mode: Option<M
         widgets::hints(canvas, rest, theme, &mode.hints);
     } else if let Some(cause) = lost {
         let rest = badge("RECONNECTING", theme.red);
-        canvas.line(rest, format!("Typing is dropped · {cause}").fg(theme.subtext));
+        canvas.line(
+            rest,
+            format!("{} is offline, so typing is dropped · {cause}", cx.fleet.shown().name).fg(theme.subtext),
+        );
     } else {
-        widgets::hints(canvas, after(row, 1), theme, &resting_hints(cx, regions.narrow));
+        widgets::hints(canvas, after(row, 1), theme, &resting_hints(cx, regions));
     }
 }
 
-fn resting_hints(cx: &Context, narrow: bool) -> Vec<Hint> {
+fn resting_hints(cx: &Context, regions: &Regions) -> Vec<Hint> {
     let mut hints = vec![cx.prefs.hint(Action::Help, "keys"), cx.prefs.hint(Action::Inbox, "inbox")];
-    if narrow {
+    if regions.narrow {
         let panes = cx.fleet.shown().layout().map_or(&[][..], |layout| &layout.panes);
         if let Some(index) = panes.iter().position(|pane| pane.focused).filter(|_| panes.len() > 1) {
             let label = format!("pane {}/{}", index + 1, panes.len());
             hints.push(Hint { keys: String::new(), label, target: Target::Action(Action::CyclePaneNext) });
         }
-    } else if !cx.fleet.waiting().is_empty() {
+    } else if regions.status.width >= 64 && !cx.fleet.waiting().is_empty() {
         hints.push(cx.prefs.hint(Action::NextAttention, "next waiting"));
     }
     hints

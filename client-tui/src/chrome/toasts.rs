@@ -12,7 +12,7 @@ use ratatui::text::Line;
 use tokio::time::Instant;
 
 use super::Regions;
-use crate::canvas::{Canvas, below, line_width, padded};
+use crate::canvas::{Canvas, below, padded};
 use crate::context::Context;
 use crate::fleet::Place;
 use crate::target::Target;
@@ -21,7 +21,7 @@ use crate::{text, widgets};
 const MAX_TOASTS: usize = 3;
 const TOAST_LIFE: Duration = Duration::from_secs(8);
 const NOTE_LIFE: Duration = Duration::from_millis(1500);
-const MAX_TEXT_WIDTH: u16 = 48;
+const TEXT_WIDTH: u16 = 42;
 
 #[derive(Default)]
 pub struct Toast {
@@ -77,17 +77,17 @@ impl Toasts {
         let (theme, room) = (&cx.prefs.theme, padded(Regions::of(cx).panes, 1));
         let mut stacked = [0u16; 6];
         for (id, end, toast) in self.shown.iter().rev() {
+            canvas.expire_in(end.duration_since(Instant::now()));
             let colour = toast
                 .status
                 .map_or(if toast.is_error { theme.red } else { theme.accent }, |s| theme.status(s));
             let mut title =
                 Line::from_iter(toast.status.into_iter().flat_map(|s| [cx.prefs.mark(s), " ".into()]));
             title.push_span(toast.title.as_str().bold());
-            let columns = MAX_TEXT_WIDTH.min(room.width.saturating_sub(4));
-            let width = line_width(&title).max(text::width(&toast.body)).min(columns);
+            let width = TEXT_WIDTH.min(room.width.saturating_sub(4));
             let title_rows = u16::from(!toast.title.is_empty());
             let body_rows =
-                text::wrap(&toast.body, width).len().min(if toast.status.is_some() { 2 } else { 8 });
+                text::wrap(&toast.body, width).len().min(if toast.status.is_some() { 2 } else { 10 });
             let (width, height) = (width + 4, title_rows + body_rows as u16 + 2);
 
             let position = match toast.corner {
@@ -98,13 +98,16 @@ impl Toasts {
                 Corner::Unspecified => cx.prefs.config.ui.toast.herdr.position,
             };
             let area = place(room, position, (width, height), stacked[position as usize]);
+            // An agent's state is in the sidebar too, so it need not get in a dialog's way.
+            if toast.status.is_some() && canvas.is_covered(area) {
+                continue;
+            }
             stacked[position as usize] += height;
             let inside = padded(widgets::panel(canvas, area, theme, colour, ""), 1);
             canvas.line(inside, title);
             let text_colour = if toast.is_error { theme.text } else { theme.subtext };
             widgets::paragraph(canvas, below(inside, title_rows), &toast.body, text_colour);
             canvas.target(area, Target::Toast(*id));
-            canvas.expire_in(end.duration_since(Instant::now()));
         }
         if let Some((end, note)) = &self.note {
             let area = place(

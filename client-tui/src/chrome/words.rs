@@ -60,18 +60,20 @@ pub fn task(agent: &Agent) -> String {
 /// `1 blocked · 2 working` if that fits in so many columns, else `▲ 1  ◐ 2`.
 pub fn summary(cx: &Context, columns: u16) -> Line<'static> {
     let theme = &cx.prefs.theme;
-    let (mut long, mut short) = (Line::default(), Line::default());
-    for status in PRESSING {
-        let count = cx.fleet.agents().filter(|(_, agent)| agent.agent_status() == status).count();
-        if count == 0 {
-            continue;
-        }
-        if !long.spans.is_empty() {
-            long.push_span(" · ".fg(theme.faint));
-            short.push_span("  ");
-        }
-        long.push_span(format!("{count} {}", state(status)).fg(theme.status(status)));
-        short.extend([cx.prefs.mark(status), format!(" {count}").fg(theme.status(status))]);
-    }
-    if line_width(&long) <= columns { long } else { short }
+    let counts = PRESSING.map(|status| {
+        (status, cx.fleet.agents().filter(|(_, agent)| agent.agent_status() == status).count())
+    });
+    let write = |gap: &'static str, in_words: bool| {
+        let parts = counts.iter().filter(|(_, count)| *count > 0).flat_map(|&(status, count)| {
+            let part = if in_words {
+                format!("{count} {}", state(status))
+            } else {
+                format!("{} {count}", cx.prefs.mark(status).content)
+            };
+            [gap.fg(theme.faint), part.fg(theme.status(status))]
+        });
+        Line::from_iter(parts.skip(1))
+    };
+    let mut in_words = [" · ", "  "].into_iter().map(|gap| write(gap, true));
+    in_words.find(|line| line_width(line) <= columns).unwrap_or_else(|| write("  ", false))
 }

@@ -16,6 +16,10 @@ pub struct Confirm {
 }
 
 impl Layer for Confirm {
+    fn shades(&self) -> bool {
+        true
+    }
+
     fn input(&mut self, input: Input, cx: &mut Context) -> Flow {
         match input {
             Input::Key(Press::Enter | Press::Char('y'), _) => {

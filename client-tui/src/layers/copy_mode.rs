@@ -82,6 +82,8 @@ impl CopyMode {
             from,
             backward,
         };
+        // The next key moves on from the match.
+        cx.calls.hold_for_call();
         self.search = cx.fetch(self.server, |client| async move {
             let near = client.panes().search_pane(request.clone()).await?.into_inner();
             if near.start.is_some() {
@@ -162,9 +164,16 @@ impl Layer for CopyMode {
             cx.selection = None;
         }
         let point = |at: TextPosition| Point { row: at.row, col: at.col as u16 };
-        match self.search.take() {
+        let outcome = self.search.take();
+        if outcome.is_some() {
+            cx.calls.release();
+        }
+        match outcome {
             Some(Ok(SearchPaneResponse { start: Some(start), end: Some(end), .. })) => {
                 self.found = Some((point(start), point(end)));
+                if let Some(screen) = self.screen(cx).filter(|screen| !screen.shows(start.row)) {
+                    screen.scroll_to(start.row.saturating_sub((screen.height() / 2).into()));
+                }
                 self.move_to(point(start), cx);
             }
             Some(Ok(_)) => cx.toasts.note(format!("No match for {}", self.sought)),

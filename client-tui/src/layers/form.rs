@@ -175,6 +175,10 @@ impl Ask {
 }
 
 impl Layer for Ask {
+    fn shades(&self) -> bool {
+        true
+    }
+
     fn input(&mut self, input: Input, cx: &mut Context) -> Flow {
         self.form.input(input, cx).unwrap_or_else(|| {
             (self.submit)(cx, &self.form.fields);

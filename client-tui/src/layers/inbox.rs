@@ -164,7 +164,11 @@ impl Inbox {
             };
             canvas.split_line(padded(entry, 1), left, right.into(), 7);
             let message = self.message(server, agent);
-            let message = if agent.dialog.is_some() { message } else { message.lines().last().unwrap_or("") };
+            let message = if agent.dialog.is_some() {
+                message
+            } else {
+                message.lines().rfind(|line| line.contains(char::is_alphanumeric)).unwrap_or("")
+            };
             canvas.line(after(padded(below(entry, 1), 1), 2), one_line(message, 200).fg(theme.subtext));
         }
     }
@@ -190,7 +194,14 @@ impl Inbox {
             Some(_) => usize::from(area.height).saturating_sub(choices.len() + 1),
             None => usize::from(area.height / 3),
         };
-        for line in &lines[lines.len().saturating_sub(room)..] {
+        let cut = if lines.len() > room { (lines.len() + 1 - room).min(lines.len()) } else { 0 };
+        if cut > 0 {
+            canvas.line(
+                take_rows(&mut area, 1),
+                format!("… {} above", text::count(cut, "line")).fg(theme.yellow),
+            );
+        }
+        for line in &lines[cut..] {
             canvas.line(take_rows(&mut area, 1), line.fg(theme.text));
         }
         take_rows(&mut area, u16::from(!lines.is_empty()));
@@ -228,6 +239,10 @@ impl Inbox {
 }
 
 impl Layer for Inbox {
+    fn shades(&self) -> bool {
+        true
+    }
+
     fn input(&mut self, input: Input, cx: &mut Context) -> Flow {
         match input {
             Input::Key(..) | Input::Paste(_) if self.writing => self.write(input, cx),
@@ -283,8 +298,8 @@ impl Layer for Inbox {
             return;
         }
         let size = (
-            if screen.width > 110 { (screen.width - 12).min(160) } else { 110 },
-            (screen.height * 5 / 6).max(30),
+            if screen.width > 110 { (screen.width - 12).min(150) } else { 110 },
+            (screen.height * 3 / 4).max(30),
         );
         let mut area = widgets::dialog(canvas, theme, &format!("Inbox · {count}"), size, &self.hints(cx));
         area = below(area, u16::from(area.height > 20));

@@ -63,6 +63,11 @@ pub trait Layer {
         None
     }
 
+    /// Whether what lies beneath is dimmed.
+    fn shades(&self) -> bool {
+        false
+    }
+
     /// Whether it follows the pointer with no button held.
     fn hovers(&self) -> bool {
         false

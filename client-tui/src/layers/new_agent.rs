@@ -141,6 +141,10 @@ async fn make_pane(
 }
 
 impl Layer for NewAgent {
+    fn shades(&self) -> bool {
+        true
+    }
+
     fn input(&mut self, input: Input, cx: &mut Context) -> Flow {
         let flow = self.form.input(input, cx);
         self.form.fields[BRANCH].hidden = self.form.fields[PLACE].get().as_deref() != Some(WORKTREE);

@@ -11,6 +11,7 @@ use crate::canvas::{Canvas, after, padded, take_rows};
 use crate::context::Context;
 use crate::press::Press;
 use crate::target::Target;
+use crate::text;
 use crate::widgets::{self, Editor, Hint, List};
 
 /// Matching costs the query's length for every item, and no name is this long.
@@ -65,6 +66,10 @@ impl Picker {
 }
 
 impl Layer for Picker {
+    fn shades(&self) -> bool {
+        true
+    }
+
     fn input(&mut self, input: Input, cx: &mut Context) -> Flow {
         match input {
             Input::Key(Press::Enter, _) => return self.pick(self.list.chosen, cx),
@@ -95,6 +100,7 @@ impl Layer for Picker {
         let field = after(Rect { width: query.width - total.width, ..query }, 3);
         self.query.draw(canvas, field, theme, "Type to search", true);
         widgets::rule(canvas, take_rows(&mut area, 1), theme);
+        let labels = self.items.iter().map(|item| text::width(&item.label)).max().unwrap_or(0).min(32);
         if self.matches.is_empty() {
             canvas.line(after(area, 3), "Nothing matches".fg(theme.faint));
         }
@@ -106,7 +112,10 @@ impl Layer for Picker {
             let (label, detail) = (item.label.as_str().fg(theme.text), item.detail.as_str().fg(theme.muted));
             let mut left = Line::from(vec![item.mark.clone(), " ".into(), label]);
             if !item.detail.is_empty() && row.width > 50 {
-                left.extend(["  ".into(), detail]);
+                left.extend([
+                    " ".repeat(usize::from(labels.saturating_sub(text::width(&item.label))) + 2).into(),
+                    detail,
+                ]);
             }
             canvas.split_line(padded(row, 1), left, item.right.as_str().fg(theme.subtext).into(), 22);
             canvas.target(row, Target::Item(position));

@@ -22,6 +22,10 @@ const LESSONS: [(Action, &str); 5] = [
 pub struct Welcome;
 
 impl Layer for Welcome {
+    fn shades(&self) -> bool {
+        true
+    }
+
     fn input(&mut self, input: Input, cx: &mut Context) -> Flow {
         let flow = match input {
             Input::Key(_, key) if cx.prefs.is_prefix(key) => Flow::CloseAndPass,

@@ -63,6 +63,8 @@ impl Outer {
         std::panic::set_hook(Box::new(move |info| {
             restore();
             previous_hook(info);
+            // A task's panic would otherwise leave the client running on a terminal that it has given back.
+            std::process::exit(101);
         }));
         let mut outer = Self {
             painter: Painter::default(),

@@ -3,7 +3,7 @@
 //! ratatui's own backend compares whole screens and knows neither links nor underline shapes.
 
 use std::io::Write;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use herdr_sdk::v1::CursorShape;
 use ratatui::buffer::{Buffer, Cell};
@@ -15,6 +15,12 @@ use crate::text;
 
 /// Updates longer than this may reach the terminal in parts, so they are marked as one.
 const ATOMIC_BYTES: usize = 200;
+
+/// macOS's own terminal misreads 24-bit colours, until the version that says it has them.
+static LACKS_RGB: LazyLock<bool> = LazyLock::new(|| {
+    std::env::var("TERM_PROGRAM").is_ok_and(|name| name == "Apple_Terminal")
+        && std::env::var_os("COLORTERM").is_none()
+});
 
 const ATTRIBUTES: [(Modifier, &str); 7] = [
     (Modifier::BOLD, ";1"),
@@ -196,11 +202,68 @@ fn push_colour(base: u16, colour: Color, out: &mut Vec<u8>) {
         Color::Indexed(index @ 0..8) => &[base + u16::from(index)],
         Color::Indexed(index @ 8..16) => &[base + 52 + u16::from(index)],
         Color::Indexed(index) => &[base + 8, 5, index.into()],
+        Color::Rgb(red, green, blue) if *LACKS_RGB => &[base + 8, 5, nearest_indexed([red, green, blue])],
         Color::Rgb(red, green, blue) => &[base + 8, 2, red.into(), green.into(), blue.into()],
         _ => &[],
     };
     for &parameter in parameters {
         out.push(b';');
         push_number(parameter, out);
+    }
+}
+
+/// The closer of the nearest colour in xterm's 6×6×6 cube and the nearest in its ramp of greys.
+fn nearest_indexed(rgb: [u8; 3]) -> u16 {
+    let rgb = rgb.map(i32::from);
+    let steps = rgb.map(|level| if level < 48 { 0 } else { ((level - 35) / 40).max(1) });
+    let cube = steps.map(|step| if step == 0 { 0 } else { 55 + 40 * step });
+    let grey = ((rgb.iter().sum::<i32>() / 3 - 3) / 10).clamp(0, 23);
+    let distance = |to: [i32; 3]| rgb.iter().zip(to).map(|(from, to)| (from - to).pow(2)).sum::<i32>();
+    let is_grey = distance([8 + 10 * grey; 3]) < distance(cube);
+    (if is_grey { 232 + grey } else { 16 + 36 * steps[0] + 6 * steps[1] + steps[2] }) as u16
+}
+
+#[cfg(test)]
+mod tests {
+    use herdr_sdk::v1::{Row, Run};
+    use herdr_terminal::{Size, Terminal};
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+    use ratatui::style::Style;
+
+    use super::*;
+
+    #[test]
+    fn colours_fall_back_to_their_neighbours() {
+        assert_eq!([[0, 0, 0], [255, 95, 0], [0x1e, 0x1e, 0x2e]].map(nearest_indexed), [16, 202, 235]);
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 300, rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn a_terminal_ends_up_showing_the_canvas(
+            frames in prop::collection::vec(("(a| |日|e\u{301}|\u{26a0}\u{fe0f}){0,9}", 0..9u16, 0..4u16), 1..6),
+        ) {
+            let (mut painter, mut canvas) = (Painter::default(), Canvas::default());
+            let (area, mut terminal) = (Rect::new(0, 0, 9, 1), Terminal::new(Size { cols: 9, rows: 1 }, 0));
+            terminal.feed(b"\x1b[?7l");
+            for (text, x, width) in frames {
+                canvas.reset(area);
+                canvas.terminal_row(area, Some(&Row { runs: vec![Run { text, style: None }], ..Row::default() }));
+                canvas.cover(Rect::new(x, 0, width, 1), Style::new());
+                canvas.line(Rect::new(x, 0, width, 1), "#".repeat(width.into()));
+                let mut out = Vec::new();
+                painter.paint(&canvas, &[area], &mut out);
+                terminal.feed(&out);
+
+                let mut expected = String::new();
+                while let Some(cell) = canvas.buffer.content.get(usize::from(text::width(&expected))) {
+                    expected.push_str(cell.symbol());
+                }
+                let shown = terminal.screen_text();
+                prop_assert_eq!(shown.trim_end(), expected.trim_end());
+            }
+        }
     }
 }

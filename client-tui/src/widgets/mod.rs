@@ -97,7 +97,9 @@ pub fn rule(canvas: &mut Canvas, area: Rect, theme: &Theme) {
 
 /// Wraps text into an area.
 pub fn paragraph(canvas: &mut Canvas, area: Rect, content: &str, colour: Color) {
-    for (row, line) in area.rows().zip(text::wrap(content, area.width)) {
-        canvas.line(row, line.fg(colour));
+    let lines = text::wrap(content, area.width);
+    for (row, line) in area.rows().zip(&lines) {
+        let is_cut = row.bottom() == area.bottom() && lines.len() > area.height.into();
+        canvas.line(row, format!("{line}{}", if is_cut { "…" } else { "" }).fg(colour));
     }
 }
