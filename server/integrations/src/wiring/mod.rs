@@ -47,7 +47,15 @@ impl<'a> Job<'a> {
     pub fn new(integration: &'static Integration, env: &'a Environment) -> Self {
         let dir: PathBuf = (integration.dir)(env).components().collect();
         let main_file = dir.join(integration.files[0].path);
-        Self { env, dir, main_file, changes: Changes::default(), integration, agent_version: None, messages: Vec::new() }
+        Self {
+            env,
+            dir,
+            main_file,
+            changes: Changes::default(),
+            integration,
+            agent_version: None,
+            messages: Vec::new(),
+        }
     }
 
     pub fn finish(self) -> Outcome<Vec<String>> {
