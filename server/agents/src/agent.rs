@@ -8,19 +8,20 @@ use crate::{Millis, Outcome, State, Turns, sooner};
 
 /// A launched agent must stay idle this long, since some draw their input box before a trust dialog.
 const LAUNCH_SETTLE: Millis = 400;
-/// A prompt that changed the screen and showed no work was a turn too quick to see, once the screen
-/// has been still for this long.
+/// A prompt that changed the screen and showed no work was a local command, or a turn too quick to
+/// see, once the agent has been quiet for this long.
 const UNSEEN_TURN: Millis = 1500;
-/// The same, where reports would have told of any work, and the prompt was likely a local command.
-const UNREPORTED_TURN: Millis = 3500;
-/// A prompt whose sender never said what came of it is given up after this long.
-const SUBMISSION: Millis = 30_000;
+/// The same where work would have shown, so that the agent is more likely still getting to it.
+const OVERDUE_TURN: Millis = 8000;
+/// The longest that a prompt's turn is awaited.
+const SUBMISSION: Millis = 60_000;
 /// A turn that ends this soon after an interrupt key was ended by it.
 const INTERRUPT: Millis = 3000;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Dialog {
     pub id: String,
+    pub shown_at: Millis,
     /// `None` while no menu can be read.
     pub question: Option<Question>,
 }
@@ -64,6 +65,8 @@ pub struct Agent {
     submitted_at: Option<Millis>,
     /// The screen that held that prompt as a draft.
     pub(crate) draft_screen: Option<u64>,
+    /// That prompt is a command to the agent itself, such as `/clear`.
+    is_local_command: bool,
     has_follow_up: bool,
     interrupted_at: Option<Millis>,
 }
@@ -91,13 +94,19 @@ impl Agent {
         self.been_ready
     }
 
+    /// Whether a conclusion is pending that rests on its being quiet.
+    pub fn may_be_busy_unseen(&self) -> bool {
+        self.awaits_turn() || self.state == State::Unknown && self.decided_by == Source::Stillness
+    }
+
     /// Whether a prompt was submitted whose turn has not begun.
     pub fn awaits_turn(&self) -> bool {
         self.submitted_at.is_some()
     }
 
     /// Notes that Enter is being pressed on a prompt, and returns the turn that takes it.
-    pub fn submit(&mut self, now: Millis) -> u64 {
+    pub fn submit(&mut self, prompt: &str, now: Millis) -> u64 {
+        self.is_local_command = prompt.starts_with(['/', '!']);
         self.interrupted_at = None;
         if self.turns.running {
             self.has_follow_up = true;
@@ -113,7 +122,7 @@ impl Agent {
     }
 
     /// The submitted prompt was taken, and its turn was over before it could be seen.
-    pub fn count_unseen_turn(&mut self, outcome: Outcome, now: Millis) {
+    fn count_unseen_turn(&mut self, outcome: Outcome, now: Millis) {
         if let Some(submitted_at) = self.submitted_at.take() {
             self.turns.begin(submitted_at);
             self.turns.end(outcome, now);
@@ -147,7 +156,7 @@ impl Agent {
         self.decided_by = verdict.by;
         self.enter(verdict.state, now);
         self.follow_turn(before, facts, now);
-        self.follow_dialog(facts.screen);
+        self.follow_dialog(facts.screen, now);
         sooner(verdict.wake, sooner(self.follow_submission(facts, now), self.follow_launch(now)))
     }
 
@@ -162,7 +171,11 @@ impl Agent {
         let is_work = match self.state {
             State::Working => true,
             State::Blocked => self.awaits_turn(),
-            State::Unknown => self.awaits_turn() && self.decided_by == Source::Stillness,
+            State::Unknown => {
+                self.awaits_turn()
+                    && self.decided_by == Source::Stillness
+                    && (!facts.has_rules || facts.screen.look.dialog_like)
+            }
             State::Idle => false,
         };
         if is_work && !self.turns.running {
@@ -204,7 +217,7 @@ impl Agent {
         }
     }
 
-    fn follow_dialog(&mut self, screen: &Screen) {
+    fn follow_dialog(&mut self, screen: &Screen, now: Millis) {
         let shown = screen.look.question.as_ref();
         // A menu in words that no rule knows proves no state, but it can still be answered.
         if self.state != State::Blocked && !(self.state == State::Unknown && screen.look.dialog_like) {
@@ -218,7 +231,7 @@ impl Agent {
             None => {
                 self.dialogs_shown += 1;
                 let id = format!("d{:x}-{}", self.appeared_at, self.dialogs_shown);
-                self.dialog = Some(Dialog { id, question: shown.cloned() });
+                self.dialog = Some(Dialog { id, shown_at: now, question: shown.cloned() });
             }
         }
     }
@@ -226,7 +239,8 @@ impl Agent {
     fn follow_submission(&mut self, facts: &Facts, now: Millis) -> Option<Millis> {
         let (screen, expiry) = (facts.screen, self.submitted_at? + SUBMISSION);
         let has_changed = *self.draft_screen.get_or_insert(screen.look.text_hash) != screen.look.text_hash;
-        let due = screen.changed_at + if facts.told.is_some() { UNREPORTED_TURN } else { UNSEEN_TURN };
+        let would_show = (facts.has_rules || facts.told.is_some()) && !self.is_local_command;
+        let due = expiry.min(screen.quiet_since() + if would_show { OVERDUE_TURN } else { UNSEEN_TURN });
         let due = (has_changed && self.state == State::Idle).then_some(due);
         if due.is_some_and(|due| now >= due) {
             self.count_unseen_turn(screen.look.ending.unwrap_or(Outcome::Completed), now);

@@ -17,6 +17,8 @@ const WEAK_REDRAW: Millis = 300;
 const RESUMING: Millis = 600;
 /// A program reports the end of a turn just before it draws how the turn ended.
 const LAST_FRAME: Millis = 25;
+/// Its screen can be further behind, and still show the work whose result a caller is about to read.
+const CATCHING_UP: Millis = 3000;
 /// The same goes for a dialog, which waits should return with.
 const DIALOG_FRAME: Millis = 300;
 
@@ -42,7 +44,7 @@ pub struct Evidence<'a> {
     /// The strongest report.
     pub told: Option<Told>,
     pub screen: &'a Screen,
-    /// Rules exist that can read this agent's dialogs.
+    /// Rules are known to read this agent's interface.
     pub has_rules: bool,
     pub before: State,
     pub in_turn: bool,
@@ -82,6 +84,9 @@ pub fn decide(evidence: &Evidence, now: Millis) -> Verdict {
         }
         let awaits_dialog = evidence.has_rules && before != State::Blocked && look.question.is_none();
         let delay = match (state, by) {
+            (State::Idle, Source::ProgramStatus) if in_turn && look.state == Some(State::Working) => {
+                CATCHING_UP
+            }
             (State::Idle, Source::ProgramStatus) if in_turn => linger.max(LAST_FRAME),
             (State::Idle, _) => linger,
             (State::Blocked, Source::ProgramStatus) if awaits_dialog && !screen.shows_live_dialog() => {
@@ -120,8 +125,8 @@ pub fn decide(evidence: &Evidence, now: Millis) -> Verdict {
 
     let (kept, still) = match before {
         State::Idle => (0, screen.stirred_at + STILL),
-        State::Unknown => (0, screen.changed_at + STILL),
-        State::Working | State::Blocked => (kept, screen.changed_at.max(screen.since) + STILL),
+        State::Unknown => (0, screen.quiet_since() + STILL),
+        State::Working | State::Blocked => (kept, screen.quiet_since().max(screen.since) + STILL),
     };
     // A change from before the agent was last found idle is already accounted for.
     let settled = before == State::Idle && screen.stirred_at < screen.since;

@@ -5,6 +5,7 @@
 
 mod agent;
 mod decide;
+mod echo;
 pub mod metadata;
 pub mod pages;
 mod presence;
@@ -19,6 +20,7 @@ use serde::{Deserialize, Serialize};
 
 pub use agent::{Agent, Dialog, LaunchFailure};
 pub use decide::Source;
+pub use echo::Echo;
 pub use presence::{AgentProcess, Foreground};
 pub use reports::{Report, Session, SessionReport};
 pub use screen::{Look, Question};

@@ -56,7 +56,7 @@ impl Pages {
     /// The shift that explains the most rows which did not simply stay where they were.
     fn shift_to(&self, screen: &[String]) -> Option<Shift> {
         let (before, after): (Vec<_>, Vec<_>) =
-            (self.page.iter().map(|row| key(row)).collect(), screen.iter().map(|row| key(row)).collect());
+            (self.page.iter().map(|row| words(row)).collect(), screen.iter().map(|row| words(row)).collect());
         let moved = |by: usize| -> Vec<usize> {
             let rows = 0..before.len().min(after.len().saturating_sub(by));
             rows.filter(|&row| {
@@ -71,7 +71,7 @@ impl Pages {
 }
 
 /// A row's own words: without borders, a scrollbar, or a side panel beyond a wide gap.
-fn key(row: &str) -> String {
+pub(crate) fn words(row: &str) -> String {
     let start = row.trim_start_matches(|c: char| !c.is_alphanumeric());
     crate::essence(start.split("      ").next().unwrap_or(start))
 }

@@ -8,6 +8,8 @@ use crate::{Millis, Outcome, State, essence};
 const ECHO: Millis = 500;
 /// A longer gap between two frames is a pause, and says nothing of an animation's rate.
 const PAUSE: Millis = 600;
+/// Effort that shows nothing for longer than this is something that runs in the background.
+const LONGEST_EFFORT: Millis = 20_000;
 
 /// A dialog as the screen shows it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -53,6 +55,8 @@ pub struct Screen {
     /// The last change that was not an echo of input.
     pub stirred_at: Millis,
     pub input_at: Option<Millis>,
+    /// When the agent was last seen to use the processor.
+    pub effort_at: Millis,
     /// How long a frame has lately stayed up.
     pub cadence: Millis,
 }
@@ -71,6 +75,11 @@ impl Screen {
             }
         }
         self.look = look;
+    }
+
+    /// Since when the agent has given no sign of life.
+    pub fn quiet_since(&self) -> Millis {
+        self.effort_at.clamp(self.changed_at, self.changed_at + LONGEST_EFFORT)
     }
 
     pub fn shows_live_dialog(&self) -> bool {

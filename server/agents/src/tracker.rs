@@ -203,7 +203,7 @@ impl Tracker {
 
     /// The agent is busy although its screen is still, as while it loads.
     pub fn see_effort(&mut self, now: Millis) {
-        (self.screen.changed_at, self.screen.stirred_at) = (now, now);
+        self.screen.effort_at = now;
     }
 
     pub fn see_input(&mut self, now: Millis) {

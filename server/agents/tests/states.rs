@@ -63,7 +63,9 @@ impl Pane {
     }
 
     fn status(&mut self, body: &str) -> &mut Self {
-        self.apply(|tracker, now| tracker.see_program_status(body, |app| app.unwrap_or("ssh").into(), now))
+        self.apply(|tracker, now| {
+            _ = tracker.see_program_status(body, |app| app.unwrap_or("ssh").into(), now)
+        })
     }
 
     fn report(&mut self, report: &Report, state: State, session: Option<&str>) -> &mut Self {
@@ -78,7 +80,7 @@ impl Pane {
 
     fn submit(&mut self) -> &mut Self {
         self.apply(|tracker, now| {
-            tracker.agent_mut().unwrap().submit(now);
+            tracker.agent_mut().unwrap().submit("hello", now);
             tracker.see_input(now);
         })
     }
@@ -163,10 +165,22 @@ fn a_still_menu_is_never_idle() {
 }
 
 #[test]
-fn a_prompt_that_changes_the_screen_is_a_turn_and_one_that_does_not_is_none() {
+fn a_prompt_without_signs_of_work_is_a_turn_only_once_the_agent_has_long_been_quiet() {
     let mut pane = Pane::ready("claude");
-    assert_eq!(pane.submit().pass(30_000).turn(), (0, None));
-    assert_eq!(pane.submit().show(live(Idle)).pass(2000).turn(), (1, Some(Outcome::Completed)));
+    assert_eq!(pane.submit().pass(60_000).turn(), (0, None));
+    pane.submit().show(Look::default()).pass(1000).show(live(Idle)).pass(7000).apply(Tracker::see_effort);
+    assert_eq!(pane.pass(7000).turn(), (0, None));
+    assert_eq!(pane.pass(1000).turn(), (1, Some(Outcome::Completed)));
+}
+
+#[test]
+fn a_reported_end_waits_for_the_screen_to_catch_up() {
+    let mut pane = Pane::ready("kimi");
+    assert_eq!(
+        pane.status("state=working").show(live(Working)).status("state=done").pass(900).state(),
+        Working
+    );
+    assert_eq!(pane.show(live(Idle)).state(), Idle);
 }
 
 #[test]

@@ -6,10 +6,14 @@ use herdr_proto::{Error, Result, v1 as pb};
 
 use super::target::{enter, focus_in};
 use super::wait::{Goal, Wait};
-use super::{Target, now};
+use super::{Target, now, sleep_until};
 
 /// How long the agent gets to show each key.
 const STALL: Millis = 5000;
+/// Agents ignore keys in a dialog that has only just opened, or put its cursor back.
+const OPENING: Millis = 700;
+/// How long a cursor that was moved must stay on its choice before Enter follows.
+const RESTING: Millis = 100;
 
 pub async fn answer(target: Target, request: pb::AnswerAgentRequest) -> Result<pb::AnswerAgentResponse> {
     let goal = request.wait.as_ref().map(Goal::new).transpose()?;
@@ -38,10 +42,13 @@ pub async fn answer(target: Target, request: pb::AnswerAgentRequest) -> Result<p
         &request.choice,
     )?;
 
+    let (shown_at, state) =
+        target.inspect(|_, agent| (agent.dialog.as_ref().map(|dialog| dialog.shown_at), agent.state))?;
     let input = target.monitor.process.pty.lock_input().await;
-    let mut keys_before = usize::MAX;
+    sleep_until(Some(shown_at.unwrap_or_default() + OPENING)).await;
+    let (mut keys_before, mut has_moved, give_up) = (usize::MAX, false, now() + 6 * STALL);
     loop {
-        let nearer = target.watch(Some(now() + STALL), None, |sight| {
+        let nearer = target.watch(Some(give_up.min(now() + STALL)), None, |sight| {
             target.require_terminal()?;
             is_showing()?.then_some(()).ok_or_else(changed)?;
             let Some(dialog) = sight.dialog().filter(|dialog| dialog.choices.len() == meant.choices.len())
@@ -49,17 +56,29 @@ pub async fn answer(target: Target, request: pb::AnswerAgentRequest) -> Result<p
                 return Ok(None);
             };
             Ok(Some(dialog.keys_to_select(choice.number).ok_or_else(unreadable)?)
-                .filter(|keys| keys.len() < keys_before))
+                .filter(|keys| keys.len() != keys_before && now() < give_up))
         });
         let keys =
             nearer.await?.ok_or_else(|| stalled("did not move to that choice, so Enter was not sent"))?;
-        let Some(key) = keys.first() else { break };
-        keys_before = keys.len();
-        input.send(vec![focus_in(), herdr_proto::keys::parse_key(key)?.into()]).await?;
+        match keys.first() {
+            Some(key) => {
+                (keys_before, has_moved) = (keys.len(), true);
+                input.send(vec![focus_in(), herdr_proto::keys::parse_key(key)?.into()]).await?;
+            }
+            None if has_moved => {
+                (keys_before, has_moved) = (usize::MAX, false);
+                sleep_until(Some(now() + RESTING)).await;
+            }
+            None => break,
+        }
     }
     input.send(vec![focus_in(), enter()]).await?;
-    let closed = target.watch(Some(now() + STALL), None, |_| Ok((!is_showing()?).then_some(())));
-    closed.await?.ok_or_else(|| stalled("was sent Enter, but still shows the dialog"))?;
+    let closed = target.watch(Some(now() + STALL), None, |_| {
+        Ok((!is_showing()? || target.inspect(|_, agent| agent.state != state)?).then_some(()))
+    });
+    closed
+        .await?
+        .ok_or_else(|| stalled("was sent Enter, but still shows the dialog; that choice may want text"))?;
     drop(input);
 
     let agent = match goal {

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use herdr_agents::Echo;
 use serde::{Deserialize, Serialize};
 
 const REQUESTS_KEPT: usize = 256;
@@ -20,7 +21,7 @@ pub enum Stage {
 pub struct Submitted {
     pub agent: u64,
     pub turn: u64,
-    pub fingerprint: u64,
+    pub echo: Echo,
     pub at_ms: u64,
 }
 

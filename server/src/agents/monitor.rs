@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::task::{Context, Poll};
 
 use herdr_agents::metadata::Metadata;
-use herdr_agents::{Agent, Departure, Millis, Source, State, Tracker, sooner};
+use herdr_agents::{Agent, Departure, Millis, State, Tracker, sooner};
 use herdr_proto::text::one_line;
 use herdr_terminal::Signal;
 use parking_lot::{Mutex, MutexGuard};
@@ -30,6 +30,9 @@ use crate::viewers;
 const PACE_FOLLOWED: Millis = 3;
 const PACE_RESTING: Millis = 40;
 const PACE_BACKGROUND: Millis = 250;
+
+/// Of more status reports than this in one read, only the outcome is published.
+const MAX_STATUSES_AT_ONCE: usize = 32;
 
 /// What outlives a crash of the server, in the pane's shared memory.
 #[derive(Default, Serialize, Deserialize)]
@@ -216,7 +219,8 @@ impl Monitor {
     /// Unless `thorough`, the processes are looked into only if another job has the terminal.
     pub fn update(&self, hub: &Hub, thorough: bool) {
         let (inner, now) = (&mut *self.lock(), now());
-        if inner.ended {
+        // At a stop the agents are ended, but must stay in the state file.
+        if inner.ended || hub.stopping.is_cancelled() {
             return;
         }
         if self.seen.swap(false, Relaxed) {
@@ -260,6 +264,7 @@ impl Monitor {
 
     fn take_signals(&self, hub: &Hub, inner: &mut Inner, first: Option<Signal>, now: Millis) {
         let (mut next, mut retitled) = (first.or_else(|| inner.signals.try_recv().ok()), None);
+        let mut statuses = 0;
         while let Some(signal) = next {
             match signal {
                 Signal::Title(text) => {
@@ -272,7 +277,10 @@ impl Monitor {
                     retitled = Some(text);
                 }
                 Signal::Progress(text) => (inner.senses.progress, inner.senses.looked_at) = (text, None),
-                Signal::ProgramStatus(body) => self.take_status(hub, inner, &body, now),
+                Signal::ProgramStatus(body) => {
+                    statuses += 1;
+                    self.take_status(hub, inner, &body, statuses > MAX_STATUSES_AT_ONCE, now);
+                }
                 // A full-screen program's marks are not a shell's.
                 Signal::PromptMark('A') if !self.process.pty.terminal().modes().alternate_screen => {
                     inner.memory.tracker.see_shell_prompt(now);
@@ -302,16 +310,18 @@ impl Monitor {
     }
 
     /// Each change of state is published, however soon the next follows.
-    fn take_status(&self, hub: &Hub, inner: &mut Inner, body: &str, now: Millis) {
-        inner.note_activity(now);
-        self.probe(hub, inner, inner.memory.tracker.agent().is_none(), now);
+    fn take_status(&self, hub: &Hub, inner: &mut Inner, body: &str, is_flood: bool, now: Millis) {
+        if !is_flood {
+            inner.note_activity(now);
+            self.probe(hub, inner, inner.memory.tracker.agent().is_none(), now);
+        }
         let label_for = |app: Option<&str>| {
             let name = app.unwrap_or(&inner.senses.job_name);
             super::catalog(hub).kind(name).map_or_else(|| one_line(name, 32), |kind| kind.id.clone())
         };
         let changed_state = inner.memory.tracker.see_program_status(body, label_for, now);
         (inner.unsaved, inner.wake) = (true, sooner(inner.wake, Some(inner.updated_at + PACE_RESTING)));
-        if changed_state {
+        if changed_state && !is_flood {
             inner.senses.follow_kind(hub, &inner.memory.tracker, false);
             self.conclude(hub, inner, now);
             inner.urgent = true;
@@ -325,8 +335,7 @@ impl Monitor {
         if tracker.kind().is_some() && !inner.scrolling {
             senses.look(&self.process.pty, tracker, output, now);
         }
-        let is_loading = |agent: &Agent| !agent.has_been_ready() && agent.decided_by == Source::Stillness;
-        if tracker.process().is_some() && tracker.agent().is_some_and(is_loading) {
+        if tracker.process().is_some() && tracker.agent().is_some_and(Agent::may_be_busy_unseen) {
             senses.gauge_effort(tracker, now);
         }
         (inner.output_seen, inner.updated_at, inner.urgent) = (output, now, false);
@@ -336,12 +345,12 @@ impl Monitor {
 
     fn conclude(&self, hub: &Hub, inner: &mut Inner, now: Millis) {
         let memory = &mut inner.memory;
-        let has_rules = inner.senses.kind.as_ref().is_some_and(|kind| kind.knows_input_box());
+        let has_rules = inner.senses.has_shown_box;
         inner.wake = sooner(memory.tracker.settle(has_rules, now), memory.metadata.expire(now));
         let departures = memory.tracker.take_departures();
         if !departures.is_empty() {
             (memory.stamps, memory.ledger) = Default::default();
-            (inner.senses.title, inner.senses.progress, inner.senses.looked_at) = Default::default();
+            inner.senses.forget_agent();
         }
         if let Some(agent) = memory.tracker.agent() {
             let before = inner.published.agent.as_ref().filter(|before| before.id == agent.id);

@@ -1,7 +1,7 @@
 //! Submits a prompt whole and once. Enter approves a dialog in every agent, so each step is checked
 //! on the screen before the next, with the pane's input held throughout.
 
-use herdr_agents::{Millis, Outcome, State, fingerprint};
+use herdr_agents::{Echo, Millis, State, fingerprint};
 use herdr_detection::Screen;
 use herdr_proto::{Error, Result, v1 as pb};
 use herdr_pty::InputTurn;
@@ -86,11 +86,13 @@ impl Prompt {
             return Ok(Some((turn, self.wait_for(turn)?)));
         }
         let input = target.monitor.process.pty.lock_input().await;
-        // Keys that were sent just now may yet turn into a draft.
+        // Keys that were sent just now may yet turn into a draft, and a box may be about to be redrawn.
+        let redrawn_by = now() + SETTLED;
         let echoed = |sight: &Sight| {
             let is_pending =
                 target.inspect(|tracker, _| tracker.echo_due().is_some_and(|due| now() < due))?;
-            Ok((!is_pending).then(|| sight.clone()))
+            let is_redrawing = now() < redrawn_by && self.lacks_box(sight)? && sight.dialog().is_none();
+            Ok((!is_pending && !is_redrawing).then(|| sight.clone()))
         };
         let Some(sight) = target.watch(None, TICK, echoed).await? else { return Ok(None) };
         if self.goal.deadline.is_some_and(|deadline| now() > deadline) {
@@ -199,14 +201,15 @@ impl Prompt {
         for _ in 0..MAX_ENTERS {
             let typed = target.watch(Some(deadline), None, |sight| {
                 self.check_state(sight, true)?;
-                Ok((!has_box || sight.input_box().is_some()).then(|| (sight.draft(), sight.cursor)))
+                Ok((!has_box || sight.input_box().is_some()).then(|| sight.clone()))
             });
             let typed = typed
                 .await?
                 .ok_or_else(|| self.stalled("the text was typed but its box went, so Enter was not sent"))?;
-            let (turn, mid_turn) = target.edit(|agent, now| (agent.submit(now), agent.turns.running))?;
+            let (turn, mid_turn) =
+                target.edit(|agent, now| (agent.submit(&self.text, now), agent.turns.running))?;
             let submitted =
-                Submitted { agent: target.id, turn, fingerprint: fingerprint(&self.text), at_ms: unix_ms() };
+                Submitted { agent: target.id, turn, echo: Echo::of(&self.text), at_ms: unix_ms() };
             monitor.lock().memory.ledger.last = Some(submitted);
             self.record(Stage::Entered(turn));
             let wait = self.wait_for(turn)?;
@@ -225,16 +228,14 @@ impl Prompt {
                 // A second Enter is safe only once the first is seen to have been read, as a line break
                 // or a completion. One that is merely late would pass the second on to a dialog.
                 let now_shown = (draft, sight.cursor);
-                let was_read = now_shown.0.is_some() && now_shown != typed;
+                let was_read = now_shown.0.is_some() && now_shown != (typed.draft(), typed.cursor);
                 Ok(changed.has_held(was_read.then_some(now_shown)).then_some(false))
             });
             match taken.await? {
                 Some(true) => {}
                 Some(false) => continue,
-                // The box is empty, so the prompt was taken, by an agent whose screen never rests.
-                None if target.sight().await?.draft().is_some_and(|draft| draft.is_empty()) => {
-                    target.edit(|agent, now| agent.count_unseen_turn(Outcome::Completed, now))?;
-                }
+                // Its turn is late, but the prompt has left the box.
+                None if has_left(&target.sight().await?, &typed) => {}
                 None => break,
             }
             monitor.lock().memory.tracker.forget_input();
@@ -306,19 +307,23 @@ impl Prompt {
         if sight.dialog().is_some() && !is_own_text {
             return Err(self.blocked(typed));
         }
-        let (is_covered, is_remote) =
-            target.inspect(|tracker, _| (tracker.look().hold, tracker.is_out_of_sight()))?;
+        let is_covered = target.inspect(|tracker, _| tracker.look().hold)?;
         if is_covered && sight.input_box().is_none() {
             return Err(target.not_ready("a viewer or a picker covers its input box"));
         }
-        // Without its box in view, a status may be left over, and a remote shell would get the text.
-        let knows_box = target.monitor.lock().senses.kind.as_ref().is_some_and(|kind| kind.knows_input_box());
-        if is_remote && knows_box && sight.input_box().is_none() {
-            return Err(
-                target.not_ready("its process is out of sight, and its input box is not on the screen")
-            );
+        if !typed && self.lacks_box(sight)? {
+            return Err(target.not_ready("its input box is not on the screen"));
         }
         Ok(())
+    }
+
+    /// Whether the text might go to something else: an editor that the agent has opened, or the
+    /// remote shell that it has left behind.
+    fn lacks_box(&self, sight: &Sight) -> Result<bool> {
+        let is_remote = self.target.inspect(|tracker, _| tracker.is_out_of_sight())?;
+        let senses = &self.target.monitor.lock().senses;
+        let knows_box = senses.kind.as_ref().is_some_and(|kind| kind.knows_input_box());
+        Ok(knows_box && (is_remote || senses.has_shown_box) && sight.input_box().is_none())
     }
 
     fn check_no_draft(&self, sight: &Sight) -> Result<()> {
@@ -352,6 +357,11 @@ impl Prompt {
             format!("agent {} did not take the prompt: {what}", self.target.name),
         )
     }
+}
+
+/// Whether the screen has moved on from the one that held the draft.
+fn has_left(sight: &Sight, typed: &Sight) -> bool {
+    sight.text != typed.text && sight.draft().is_none_or(|draft| draft.is_empty())
 }
 
 /// Tells when a value has stayed the same for a while.

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use herdr_agents::pages::Pages;
 use herdr_agents::transcript::{self, Found, Turn, Whereabouts};
-use herdr_agents::{Outcome, essence, fingerprint};
+use herdr_agents::{Echo, Outcome};
 use herdr_proto::v1::{self as pb, ReadFormat, ReadSource, ReplySource};
 use herdr_proto::{Error, Result};
 
@@ -37,8 +37,9 @@ pub async fn reply(target: Target) -> Result<pb::GetAgentReplyResponse> {
         Some(submitted) => submitted.at_ms as i64 - 50..=(began + length + 500).min(unix_ms() as i64),
         None => began - UNSENT_SLACK_MS..=began + UNSENT_SLACK_MS,
     };
-    let prompt = submitted.map(|submitted| submitted.fingerprint);
-    let turn = Turn { asked: (turns.number > 0).then_some(asked), prompt, screen };
+    let echo = submitted.map(|submitted| submitted.echo);
+    let turn =
+        Turn { asked: (turns.number > 0).then_some(asked), prompt: echo.map(|echo| echo.whole), screen };
     let answer = |text, source: ReplySource| pb::GetAgentReplyResponse {
         text,
         source: source.into(),
@@ -63,7 +64,7 @@ pub async fn reply(target: Target) -> Result<pb::GetAgentReplyResponse> {
             format!("agent {} has not finished a turn yet", target.name),
         ));
     }
-    Ok(answer(screen_text(&target, prompt).await?, ReplySource::Screen))
+    Ok(answer(screen_text(&target, echo).await?, ReplySource::Screen))
 }
 
 fn whereabouts(target: &Target) -> Result<Option<Whereabouts>> {
@@ -87,29 +88,22 @@ fn whereabouts(target: &Target) -> Result<Option<Whereabouts>> {
 }
 
 /// What lies between the prompt's last echo and the input box, as far as those can be found.
-async fn screen_text(target: &Target, prompt: Option<u64>) -> Result<String> {
-    let is_echo = |line: &String| is_echo_of(line, prompt);
+async fn screen_text(target: &Target, echo: Option<Echo>) -> Result<String> {
     let sight = target.sight().await?;
-    let recent =
-        target.monitor.process.pty.read(ReadSource::RecentUnwrapped, ReadFormat::Text, Some(MAX_LINES)).await;
-    let mut lines: Vec<_> = recent.text.lines().map(str::to_owned).collect();
-    if prompt.is_some() && !lines.iter().any(is_echo) && read::can_scroll(target) {
+    let pty = &target.monitor.process.pty;
+    let recent = pty.read(ReadSource::RecentUnwrapped, ReadFormat::Text, Some(MAX_LINES)).await;
+    let mut rows: Vec<_> = recent.text.lines().map(str::to_owned).collect();
+    if let Some(echo) = echo.filter(|echo| echo.end_in(&rows).is_none() && read::can_scroll(target)) {
         let is_enough = move |pages: &Pages| {
-            pages.row_count() >= MAX_LINES as usize
-                || pages.page().iter().any(|line| is_echo_of(line, prompt))
+            pages.row_count() >= MAX_LINES as usize || echo.end_in(pages.page()).is_some()
         };
-        lines = read::scroll_back(target.clone(), is_enough).await.map_or(lines, |rows| rows.lines);
+        rows = read::scroll_back(target.clone(), is_enough).await.map_or(rows, |scrolled| scrolled.lines);
     }
-    let start = lines
-        .iter()
-        .rposition(is_echo)
-        .map_or(lines.len().saturating_sub(sight.text.lines().count()), |echo| echo + 1);
-    let end = lines.len().saturating_sub(sight.rows_from_input_box()).max(start);
-    Ok(lines[start..end].join("\n").trim_matches('\n').to_owned())
-}
-
-/// Whether the line is the prompt, perhaps after a marker such as `>`.
-fn is_echo_of(line: &str, prompt: Option<u64>) -> bool {
-    let after_marker = line.trim_start().split_once(' ').map_or("", |(_, rest)| rest);
-    !essence(line).is_empty() && [line, after_marker].iter().any(|text| Some(fingerprint(text)) == prompt)
+    let screen_start = rows.len().saturating_sub(sight.text.lines().count());
+    rows.truncate(rows.len().saturating_sub(sight.rows_from_input_box()));
+    let start = echo.and_then(|echo| echo.end_in(&rows)).unwrap_or(screen_start).min(rows.len());
+    // Borders and scrollbars are no part of an answer.
+    let is_decoration = |c: char| c.is_whitespace() || matches!(c, '┃' | '▀'..='▐');
+    let rows: Vec<_> = rows[start..].iter().map(|row| row.trim_end_matches(is_decoration)).collect();
+    Ok(rows.join("\n").trim_matches('\n').to_owned())
 }

@@ -74,10 +74,18 @@ pub struct Senses {
     pub job_name: String,
     /// What the last look was based on; `None` to look again.
     pub looked_at: Option<(u64, bool)>,
+    /// The agent has shown the input box that its rules know, so without it something else has the keys.
+    pub has_shown_box: bool,
+    /// The line that started it. While the screen ends in that, what is above is an earlier program's.
+    pub command: Option<String>,
     effort: Option<(Millis, Duration)>,
 }
 
 impl Senses {
+    pub fn forget_agent(&mut self) {
+        *self = Self { group: self.group, job_name: std::mem::take(&mut self.job_name), ..Self::default() };
+    }
+
     /// Tells the tracker what has the terminal. Unless `thorough`, it only looks into a new job.
     /// Returns whether the job is new.
     pub fn probe(
@@ -158,7 +166,9 @@ impl Senses {
         let basis = Some((output, tracker.is_told_blocked()));
         let Some(mut sight) = (self.looked_at != basis).then(|| self.glance(pty)).flatten() else { return };
         self.looked_at = basis;
-        let mut look = self.read(&sight.screen());
+        self.command.take_if(|command| !shell::ends_in(&sight.text, command));
+        let mut look = if self.command.is_some() { Look::default() } else { self.read(&sight.screen()) };
+        self.has_shown_box = self.has_shown_box || look.visible && sight.input_box().is_some();
         let is_unexplained = look.state.is_none() && !look.hold;
         look.dialog_like = is_unexplained
             && herdr_detection::looks_like_dialog(&sight.screen())

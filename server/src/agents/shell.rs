@@ -66,6 +66,13 @@ impl Command {
     }
 }
 
+/// Whether nothing has been printed since the echo of a typed line.
+pub fn ends_in(screen: &str, line: &str) -> bool {
+    let backwards =
+        |text: &str| text.split_whitespace().rev().flat_map(|word| word.chars().rev()).collect::<String>();
+    backwards(screen).starts_with(&backwards(line))
+}
+
 fn portable(word: &str) -> Option<String> {
     let is_bare = |c: char| c.is_ascii_alphanumeric() || "-_./:=".contains(c);
     let is_quotable = |c: char| matches!(c, ' '..='~') && !"'\\!".contains(c);

@@ -105,7 +105,11 @@ pub async fn begin(
         (memory.argv, memory.cwd) = (repeatable(hub, &kind, &argv), cwd);
         memory.tracker.launch(name, &kind.id, session, now + timeout, now)
     });
-    monitor.lock().senses.title.clear();
+    {
+        let senses = &mut monitor.lock().senses;
+        senses.forget_agent();
+        senses.command = Some(command.line.clone());
+    }
     let target = Target { hub: hub.clone(), monitor, id, name: shown_name };
     let pending = target.record()?;
     let task = tokio::spawn(follow(target, command, kind));
@@ -139,8 +143,7 @@ async fn follow(target: Target, command: Command, kind: Arc<Kind>) -> Result<pb:
             () = sleep_until(Some(now() + PROBE_PERIOD)) => {
                 monitor.refresh(hub);
                 let text = monitor.process.pty.terminal().screen_text();
-                let is_unread = herdr_agents::essence(&text).ends_with(&herdr_agents::essence(&command.line))
-                    && text.ends_with(|c| command.line.ends_with(c));
+                let is_unread = shell::ends_in(&text, &command.line);
                 if text != resting.0 || is_unread || !is_at_prompt(hub, monitor) {
                     resting = (text, now());
                 } else if now() >= resting.1 + SHELL_REST {

@@ -128,15 +128,18 @@ impl Wait {
     async fn next(&mut self) -> Result<pb::WaitAgentResponse> {
         loop {
             let (index, step) = self.next_step().await?;
-            let Some(agent) = self.watched[index].judge(&step, &self.goal)? else { continue };
-            let matches = || self.watched.iter().filter_map(|watched| watched.matched.clone());
-            let count = self.watched.iter().filter(|watched| watched.matched.is_some()).count();
+            let news = self.watched[index].judge(&step, &self.goal)?;
+            let matches = self.watched.iter().filter_map(|watched| watched.matched.as_ref());
+            let needed = if self.needs_all { self.watched.len() } else { 1 };
             // Agents that already match are all reported, not just the first.
-            let matched =
-                count >= if self.needs_all { self.watched.len() } else { 1 } && self.unread.is_empty();
-            let agents: Vec<_> = if matched { matches().collect() } else { Vec::new() };
-            let agent = agents.first().filter(|_| !self.needs_all).cloned().or(Some(agent));
-            return Ok(pb::WaitAgentResponse { agent, matched, agents });
+            if matches.clone().count() >= needed && self.unread.is_empty() {
+                let agents: Vec<_> = matches.cloned().collect();
+                let agent = news.filter(|_| self.needs_all).or(agents.first().cloned());
+                return Ok(pb::WaitAgentResponse { agent, matched: true, agents });
+            }
+            if news.is_some() {
+                return Ok(pb::WaitAgentResponse { agent: news, ..Default::default() });
+            }
         }
     }
 

@@ -43,9 +43,10 @@ fn number(prompt: &str) -> Option<u64> {
 impl Fake {
     fn begin(&mut self, prompt: String) {
         self.transcript
-            .push(format!("you: {}", prompt.lines().next().unwrap().chars().take(60).collect::<String>()));
+            .push(format!("> {}", prompt.lines().next().unwrap().chars().take(60).collect::<String>()));
         let millis = match prompt.split_whitespace().next().unwrap() {
             "work" | "flicker" | "fail" | "die" => number(&prompt).unwrap(),
+            "/clear" => 0,
             _ => 20,
         };
         self.turn = Some((prompt, Instant::now() + Duration::from_millis(millis)));

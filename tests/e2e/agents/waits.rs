@@ -14,14 +14,14 @@ fn on(targets: &[&str], mode: WaitMode) -> WaitAgentRequest {
 #[tokio::test]
 async fn quick_turns_lost_spinners_and_quoted_dialogs_are_one_turn_each() {
     let bench = Bench::with_agent("a", &[]).await;
-    for (turn, text) in (1..).zip(["work 20", "flicker 900", "quote", "work 0"]) {
+    for (turn, text) in (1..).zip(["work 20", "flicker 900", "quote", "/clear"]) {
         let agent = bench.prompt_and_wait("a", text).await.unwrap();
         assert_eq!(
             (agent.agent_status(), agent.turn, agent.last_outcome()),
             (Done, turn, TurnOutcome::Completed)
         );
         let screen = bench.read("a", None).await.unwrap().text;
-        assert!(!screen.contains("esc to stop") && !screen.contains(&format!("you: {text}\n─")), "{screen}");
+        assert!(!screen.contains("esc to stop") && !screen.contains(&format!("> {text}\n─")), "{screen}");
     }
 }
 
