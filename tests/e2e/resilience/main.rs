@@ -1,1 +1,10 @@
-//! End-to-end tests: resilience.
+//! Crashes, upgrades, damaged state and overload.
+
+mod chaos;
+mod crash;
+mod handoff;
+mod privacy;
+mod processes;
+mod state;
+mod support;
+mod update;
