@@ -5,7 +5,7 @@ use std::path::Path;
 
 use clap::Command;
 use herdr_sdk::proto::json::written_default;
-use herdr_sdk::proto::schema::{Field, Kind, METHODS, Message, Method, Shape};
+use herdr_sdk::proto::schema::{EVENT, Field, Kind, METHODS, Message, Method, Shape};
 use herdr_sdk::proto::{PROTOCOL, VERSION};
 use serde_json::{Map, Value, json};
 
@@ -57,9 +57,36 @@ fn write(file: &Path, text: &str) -> Outcome {
 fn document() -> Value {
     let mut definitions = Definitions::default();
     let methods = || METHODS.iter().filter(|method| !method.name.is_empty());
-    let requests: Vec<_> = methods().map(|method| request(method, &mut definitions)).collect();
-    let results: Vec<_> = methods().map(|method| result(method, &mut definitions)).collect();
+    let mut requests: Vec<_> = methods()
+        .map(|method| request(method.name, method.doc, definitions.reference(method.request)))
+        .collect();
+    let mut results: Vec<_> = methods().map(|method| result(method, &mut definitions)).collect();
     let text = json!({"type": "string"});
+    let event = object([
+        ("event", text.clone()),
+        ("data", json!({"anyOf": [definitions.reference(&EVENT), {"type": "object"}]})),
+    ]);
+
+    // The two methods that have no RPC.
+    let subscriptions = json!({"type": "array", "items": object([("type", text.clone())])});
+    requests.extend([
+        request(
+            "events.subscribe",
+            "Follow events of some types.",
+            object([("subscriptions", subscriptions)]),
+        ),
+        request(
+            "events.wait",
+            "Wait for one event.",
+            object([("match_event", object([("event", text.clone())]))]),
+        ),
+    ]);
+    results.extend([
+        object([("type", json!({"const": "subscription_started"}))]),
+        object([("type", json!({"const": "wait_matched"})), ("event", event.clone())]),
+    ]);
+
+    let error = object([("code", text.clone()), ("message", text.clone())]);
     json!({
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "Herdr's JSON-lines protocol",
@@ -68,18 +95,17 @@ fn document() -> Value {
         "schemas": {
             "request": {"oneOf": requests},
             "success_response": object([("id", text.clone()), ("result", json!({"anyOf": results}))]),
-            "error_response": object([("id", text.clone()), ("error", object([("code", text.clone()), ("message", text.clone())]))]),
-            "event": object([("event", text), ("data", definitions.reference(&herdr_sdk::proto::schema::EVENT))]),
+            "error_response": object([("id", text), ("error", error)]),
+            "event": event,
         },
         "$defs": definitions.0,
     })
 }
 
-fn request(method: &Method, definitions: &mut Definitions) -> Value {
-    let mut request = object([("method", json!({"const": method.name}))]);
-    request["description"] = method.doc.into();
-    request["properties"]["id"] = json!({"type": "string"});
-    request["properties"]["params"] = definitions.reference(method.request);
+fn request(method: &str, description: &str, params: Value) -> Value {
+    let mut request = object([("id", json!({"type": "string"})), ("method", json!({"const": method}))]);
+    request["description"] = description.into();
+    request["properties"]["params"] = params;
     request
 }
 

@@ -1,5 +1,7 @@
 //! The `pane` commands that need more than their generated form.
 
+use std::io::IsTerminal;
+
 use clap::{Arg, ArgGroup, Command};
 use herdr_sdk::Error;
 use herdr_sdk::proto::{json, schema};
@@ -82,6 +84,7 @@ fn move_pane(invocation: &Invocation) -> Outcome {
 /// Passes the program's output on, and ends with its exit code.
 fn exec(invocation: &Invocation) -> Outcome {
     let request = invocation.rpc().request(invocation)?;
+    let mut line_ends = (!std::io::stdout().is_terminal()).then(LineEnds::default);
     block_on(async {
         let mut replies = rpc::start(&invocation.host()?, &schema::EXEC_PANE, &request).await?;
         while let Some(reply) = replies.next().await? {
@@ -89,12 +92,54 @@ fn exec(invocation: &Invocation) -> Outcome {
             if invocation.has("json") {
                 print_result(invocation, reply)?;
             } else if let Some(output) = json::to_bytes(&reply["value"]) {
-                print(output)?;
+                print(line_ends.as_mut().map(|ends| ends.restore(&output)).unwrap_or(output))?;
             }
             if let Some(code) = exit_code {
+                print(line_ends.map_or("", LineEnds::finish))?;
                 return Err(Failure::Exit(code.try_into().unwrap_or(1)));
             }
         }
         Err(Error::unavailable("the server did not say how the program ended").into())
     })
+}
+
+/// Takes out the CR that a terminal puts before each LF, so that a pipe gets what the program wrote.
+#[derive(Default)]
+struct LineEnds {
+    /// The last byte was a CR, which is held back until the next is known.
+    held: bool,
+}
+
+impl LineEnds {
+    fn restore(&mut self, output: &[u8]) -> Vec<u8> {
+        let mut restored = Vec::with_capacity(output.len() + 1);
+        for &byte in output {
+            if std::mem::replace(&mut self.held, byte == b'\r') && byte != b'\n' {
+                restored.push(b'\r');
+            }
+            if !self.held {
+                restored.push(byte);
+            }
+        }
+        restored
+    }
+
+    fn finish(self) -> &'static str {
+        if self.held { "\r" } else { "" }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::LineEnds;
+
+    #[test]
+    fn only_the_terminals_own_returns_go_however_the_output_is_cut() {
+        for size in 1..5 {
+            let mut ends = LineEnds::default();
+            let restored: Vec<_> =
+                b"a\r\nb\r\r\n1%\r2%\r".chunks(size).flat_map(|it| ends.restore(it)).collect();
+            assert_eq!((restored.as_slice(), ends.finish()), (&b"a\nb\r\n1%\r2%"[..], "\r"));
+        }
+    }
 }

@@ -76,3 +76,22 @@ fn spend(request: &mut Value, elapsed: Duration) {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_repeated_wait_has_only_the_time_that_is_left() {
+        for (mut request, left) in [
+            (json!({"timeout_ms": 1000}), json!({"timeout_ms": 600})),
+            (json!({"wait": {"timeout_ms": 100}}), json!({"wait": {"timeout_ms": 1}})),
+            (json!({"wait": {}}), json!({"wait": {}})),
+        ] {
+            spend(&mut request, Duration::from_millis(400));
+            assert_eq!(request, left);
+        }
+    }
+}

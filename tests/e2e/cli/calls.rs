@@ -78,7 +78,7 @@ async fn exec_passes_on_the_output_and_the_exit_code() {
     let session = Session::start().await;
     session.shell().await;
     let output = session.cli(&["pane", "exec", "--", "sh", "-c", "echo one; echo two >&2; exit 7"]).await;
-    assert_eq!((output.code, output.stdout.lines().collect::<Vec<_>>()), (Some(7), vec!["one", "two"]));
+    assert_eq!((output.code, output.stdout.as_str()), (Some(7), "one\ntwo\n"));
     assert_eq!(
         session.cli(&["pane", "exec", "--timeout", "50", "--", "sleep", "60"]).await.error_code(),
         "timeout"
@@ -116,7 +116,7 @@ async fn a_wait_outlasts_a_crash_of_the_server() {
 }
 
 #[tokio::test]
-async fn a_wait_keeps_its_deadline_across_a_crash() {
+async fn a_wait_still_times_out_after_a_crash() {
     let session = logging_session().await;
     let pane = session.shell().await;
     let began = Instant::now();
