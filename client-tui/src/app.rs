@@ -260,6 +260,10 @@ impl App {
             News::Up(link) => {
                 server.connection = Connection::Up(link);
                 self.uplinks[index].restart();
+                // A restored session has other terminals than those of the last view.
+                if index == cx.fleet.active {
+                    cx.calls.hold_for_call();
+                }
             }
             News::Down(error) => self.lose(index, error),
             News::Said(Said::Notification(notification)) => {
@@ -280,7 +284,7 @@ impl App {
         self.uplinks[index].undrawn += 1;
         let cx = &mut self.cx;
         if let Some(view) = view {
-            if index == 0 && self.here.is_none() && (view.layout.is_some() || cx.direct) {
+            if std::mem::take(&mut self.uplinks[index].lacks_view) && index == cx.fleet.active {
                 cx.calls.release();
             }
             cx.fleet.servers[index].show(view);

@@ -15,7 +15,7 @@ use crate::fleet::{Fleet, Place};
 /// How long typing waits for a call that moves the focus.
 const CALL_PATIENCE: Duration = Duration::from_secs(5);
 /// How long it then waits for the view to agree; a pane that exits at once never shows.
-const VIEW_PATIENCE: Duration = Duration::from_secs(1);
+const VIEW_PATIENCE: Duration = Duration::from_secs(2);
 
 /// The rest of some work, to be done on the event loop.
 pub type Sequel = Box<dyn FnOnce(&mut Context) + Send>;

@@ -22,6 +22,8 @@ pub struct Uplink {
     /// How many updates have come since the last acknowledgement.
     pub undrawn: u32,
     pub has_been_up: bool,
+    /// Whether the present attachment has yet to say what it shows.
+    pub lacks_view: bool,
 }
 
 /// What the present attachment has heard.
@@ -36,12 +38,12 @@ struct Told {
 
 impl Uplink {
     pub fn new(server: usize, hello: watch::Sender<Hello>) -> Self {
-        Self { server, hello, told: Told::default(), undrawn: 0, has_been_up: false }
+        Self { server, hello, told: Told::default(), undrawn: 0, has_been_up: false, lacks_view: true }
     }
 
     /// A new attachment has heard nothing, and the next must not repeat what only the first may do.
     pub fn restart(&mut self) {
-        (self.told, self.undrawn, self.has_been_up) = (Told::default(), 0, true);
+        (self.told, self.undrawn, self.has_been_up, self.lacks_view) = (Told::default(), 0, true, true);
         self.hello.send_modify(|hello| (hello.takeover, hello.first_workspace_cwd) = (false, None));
     }
 

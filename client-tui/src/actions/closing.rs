@@ -9,6 +9,7 @@ use crate::chrome::words;
 use crate::context::Context;
 use crate::fleet::{Place, Spot};
 use crate::layers::confirm::Confirm;
+use crate::press::Press;
 use crate::text;
 
 pub fn close(cx: &mut Context, place: Place) {
@@ -45,7 +46,7 @@ pub fn close(cx: &mut Context, place: Place) {
     }
     let title = format!("Close {}?", place.spot.noun());
     let deed = Rc::new(move |cx: &mut Context| close_now(cx, place.clone(), true));
-    cx.open(Confirm { title, message: warnings.join("\n"), verb: "close", deed });
+    cx.open(Confirm { title, message: warnings.join("\n"), verb: "close", key: Press::Enter, deed });
 }
 
 /// A sentence for each of these agents that is in the middle of a turn.

@@ -6,9 +6,9 @@ mod panes;
 mod pickers;
 mod worktrees;
 
+use herdr_sdk::Client;
 use herdr_sdk::config::Action;
 use herdr_sdk::v1::{self as pb, Direction, SplitDirection};
-use herdr_sdk::{Client, Error};
 
 use crate::calls::Effect;
 use crate::chrome::entries;
@@ -216,7 +216,7 @@ pub fn prompt(cx: &mut Context, server: usize, request: pb::PromptAgentRequest) 
 }
 
 /// Says why, and keeps what the user wrote.
-pub fn prompt_failed(cx: &mut Context, error: &Error, text: &str) {
+pub fn prompt_failed(cx: &mut Context, error: &dyn std::fmt::Display, text: &str) {
     if text.is_empty() {
         return cx.toasts.error(error);
     }

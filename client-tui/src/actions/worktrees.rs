@@ -8,9 +8,11 @@ use herdr_sdk::v1::{self as pb, AgentStatus, Workspace};
 use super::closing::busy_agents;
 use crate::calls::Effect;
 use crate::context::Context;
+use crate::fleet::Place;
 use crate::layers::confirm::Confirm;
 use crate::layers::form::{Ask, Field, Form};
 use crate::layers::picker::{Item, Picker};
+use crate::press::Press;
 
 pub fn create(cx: &mut Context, server: usize, workspace: Workspace) {
     let fields =
@@ -52,10 +54,7 @@ pub fn open(cx: &mut Context, server: usize, workspace: Workspace) {
                         let request = request.clone();
                         cx.act(server, |client| async move {
                             let opened = client.worktrees().open_worktree(request).await?.into_inner();
-                            Ok(Effect::Focus(crate::fleet::Place::tab(
-                                server,
-                                &opened.tab.unwrap_or_default().tab_id,
-                            )))
+                            Ok(Effect::Focus(Place::tab(server, &opened.tab.unwrap_or_default().tab_id)))
                         });
                     }),
                 }
@@ -92,7 +91,10 @@ fn confirm_removal(cx: &mut Context, server: usize, workspace_id: String, messag
             Ok(_) => {}
         });
     });
-    let (title, verb) =
-        if force { ("Remove it anyway?", "remove and lose that") } else { ("Remove worktree?", "remove") };
-    cx.open(Confirm { title: title.into(), message, verb, deed });
+    let (title, verb, key) = if force {
+        ("Remove it anyway?", "remove and lose that", Press::Char('y'))
+    } else {
+        ("Remove worktree?", "remove", Press::Enter)
+    };
+    cx.open(Confirm { title: title.into(), message, verb, key, deed });
 }

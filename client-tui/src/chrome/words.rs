@@ -37,6 +37,12 @@ pub fn age(canvas: &mut Canvas, agent: &Agent) -> String {
     age
 }
 
+/// The start of some lines, as one.
+pub fn gist(text: &str) -> String {
+    let lines: Vec<_> = text.lines().filter(|line| !line.trim().is_empty()).take(8).collect();
+    one_line(&lines.join(" · "), 200)
+}
+
 /// What an agent asks, or else what it is at.
 pub fn task(agent: &Agent) -> String {
     let question = agent.dialog.as_ref().map(|dialog| &dialog.question);
@@ -49,12 +55,7 @@ pub fn task(agent: &Agent) -> String {
         !names_itself && *title != directory && !(title.contains('@') && title.contains(':'))
     });
     let sources = [question, agent.message.as_ref(), agent.title.as_ref(), own_title];
-    sources
-        .into_iter()
-        .flatten()
-        .map(|text| one_line(text, 200))
-        .find(|text| !text.is_empty())
-        .unwrap_or_default()
+    sources.into_iter().flatten().map(|text| gist(text)).find(|text| !text.is_empty()).unwrap_or_default()
 }
 
 /// `1 blocked · 2 working` if that fits in so many columns, else `▲ 1  ◐ 2`.

@@ -12,6 +12,8 @@ pub struct Confirm {
     pub message: String,
     /// The word for going ahead.
     pub verb: &'static str,
+    /// The key for it, besides `y`. A second question has no Enter, which may still be held from the first.
+    pub key: Press,
     pub deed: Deed,
 }
 
@@ -22,7 +24,7 @@ impl Layer for Confirm {
 
     fn input(&mut self, input: Input, cx: &mut Context) -> Flow {
         match input {
-            Input::Key(Press::Enter | Press::Char('y'), _) => {
+            Input::Key(press, _) if press == self.key || press == Press::Char('y') => {
                 (self.deed)(cx);
                 Flow::Close
             }
@@ -35,7 +37,7 @@ impl Layer for Confirm {
         let theme = &cx.prefs.theme;
         let columns = widgets::dialog_columns(canvas, 52);
         let rows = text::wrap(&self.message, columns).len().min(20) as u16;
-        let foot = [Hint::key(Press::Enter, self.verb), Hint::key(Press::Escape, "cancel")];
+        let foot = [Hint::key(self.key, self.verb), Hint::key(Press::Escape, "cancel")];
         let area = widgets::dialog(canvas, theme, &self.title, (columns, rows + 1), &foot);
         widgets::paragraph(canvas, below(area, 1), &self.message, theme.text);
     }

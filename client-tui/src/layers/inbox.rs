@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
-use herdr_sdk::proto::text::one_line;
 use herdr_sdk::v1::{Agent, AgentStatus, AnswerAgentRequest, GetAgentReplyRequest, PromptAgentRequest};
 use ratatui::layout::Rect;
 use ratatui::style::{Style, Stylize};
@@ -76,7 +75,7 @@ impl Inbox {
 
     fn answer(&self, number: u32, cx: &mut Context) {
         if self.chosen.as_ref().and_then(|chosen| chosen.swapped).is_some_and(|at| at.elapsed() < SETTLE) {
-            return;
+            return cx.toasts.note("The question has just changed".into());
         }
         let Some((server, Agent { pane_id, dialog: Some(dialog), .. })) = self.agent(cx) else { return };
         let (target, dialog_id) = (pane_id.clone(), Some(dialog.id.clone()));
@@ -86,8 +85,11 @@ impl Inbox {
 
     fn send(&mut self, cx: &mut Context) {
         self.writing = false;
-        let Some((server, agent)) = self.agent(cx) else { return };
-        let draft = self.drafts.remove(&Place::pane(server, &agent.pane_id)).unwrap_or_default();
+        let draft =
+            self.chosen.as_ref().and_then(|chosen| self.drafts.remove(&chosen.place)).unwrap_or_default();
+        let Some((server, agent)) = self.agent(cx) else {
+            return actions::prompt_failed(cx, &"the agent has gone", draft.text());
+        };
         if !draft.text().trim().is_empty() {
             // A blocked agent takes it when its turn is over.
             let queue = agent.agent_status() != AgentStatus::Done;
@@ -169,13 +171,20 @@ impl Inbox {
             } else {
                 message.lines().rfind(|line| line.contains(char::is_alphanumeric)).unwrap_or("")
             };
-            canvas.line(after(padded(below(entry, 1), 1), 2), one_line(message, 200).fg(theme.subtext));
+            canvas.line(after(padded(below(entry, 1), 1), 2), words::gist(message).fg(theme.subtext));
         }
     }
 
     fn draw_detail(&self, canvas: &mut Canvas, mut area: Rect, cx: &Context) {
         let theme = &cx.prefs.theme;
-        let (Some(chosen), Some((server, agent))) = (&self.chosen, self.agent(cx)) else { return };
+        let (Some(chosen), Some((server, agent))) = (&self.chosen, self.agent(cx)) else {
+            return widgets::paragraph(
+                canvas,
+                area,
+                "That agent has gone. Enter copies what you wrote.",
+                theme.muted,
+            );
+        };
         let field = take_last_rows(&mut area, if self.writing { 3 } else { 1 });
         take_last_rows(&mut area, 1);
         canvas.tint(field, Style::new().bg(theme.field));
@@ -275,9 +284,8 @@ impl Layer for Inbox {
             self.chosen.as_ref().is_some_and(|chosen| chosen.place == Place::pane(server, &agent.pane_id))
         };
         self.list.chosen = cx.fleet.waiting().iter().position(is_chosen).unwrap_or(self.list.chosen);
-        // What is being written stays with its agent, even if that no longer waits.
-        if !self.writing || self.agent(cx).is_none() {
-            self.writing = false;
+        // What is being written stays with its agent, even one that has gone: it must not answer another.
+        if !self.writing {
             self.choose(cx, false);
         }
         self.fetch_replies(cx);

@@ -1,5 +1,6 @@
 //! The settings dialog: theme, notifications and integrations.
 
+use futures_util::FutureExt;
 use herdr_sdk::Client;
 use herdr_sdk::config::{Delivery, ThemeName};
 use herdr_sdk::v1::{self as pb, Integration, IntegrationState};
@@ -112,7 +113,7 @@ impl Settings {
     /// Installs or removes these, and then lists them all again.
     fn change_integrations(&mut self, cx: &Context, targets: Vec<String>, install: bool) {
         let failed = cx.calls.reporter();
-        self.listing = cx.fetch(cx.fleet.active, |client: Client| async move {
+        let work = |client: Client| async move {
             let mut service = client.integrations();
             for target in targets {
                 let outcome = match install {
@@ -127,6 +128,10 @@ impl Settings {
                 outcome.unwrap_or_else(|status| failed(status.into()));
             }
             Ok(service.list_integrations(pb::ListIntegrationsRequest {}).await?.into_inner().integrations)
+        };
+        // In a task of its own, so that closing the dialog does not stop it half way.
+        self.listing = cx.fetch(cx.fleet.active, |client| {
+            tokio::spawn(work(client)).map(|ended| ended.unwrap_or(Ok(Vec::new())))
         });
     }
 

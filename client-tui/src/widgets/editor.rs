@@ -95,7 +95,7 @@ impl Editor {
             canvas.line(row, line.as_str().fg(theme.text));
         }
         if self.text.is_empty() {
-            canvas.line(area, placeholder.fg(theme.faint));
+            canvas.line(area, placeholder.fg(theme.muted));
         }
         if focused {
             let at = Position::new(area.x + cursor.x, below(area, cursor.y - hidden).y);

@@ -43,7 +43,7 @@ impl Hint {
 pub fn hints(canvas: &mut Canvas, mut area: Rect, theme: &Theme, hints: &[Hint]) {
     let line = |hint: &Hint| {
         let keys = if hint.keys.is_empty() { String::new() } else { format!("{} ", hint.keys) };
-        Line::from(vec![keys.fg(theme.subtext), hint.label.clone().fg(theme.faint)])
+        Line::from(vec![keys.fg(theme.subtext), hint.label.clone().fg(theme.muted)])
     };
     let gap = if area.width < 60 { 2 } else { 3 };
     let reserved = hints.last().map_or(0, |last| line_width(&line(last)) + gap);

@@ -2,7 +2,7 @@
 
 use herdr_tests::{Session, Tui};
 
-use crate::{file_is, focus_is, home, open, start, until};
+use crate::{approve, file_is, focus_is, home, open, start, until};
 
 /// An agent that logs each prompt, and asks first if it begins with `ask`.
 const TOY: &str = r#"
@@ -75,7 +75,7 @@ async fn an_agent_is_started_answered_and_prompted_without_visiting_it() {
     for text in ["Inbox · 1", "Run rm -rf build?", " 1  Yes", "live", "❯ 1. Yes"] {
         tui.sees(text).await;
     }
-    tui.send("1");
+    approve(&tui).await;
     file_is(&session, "log", "ask first\napproved\n").await;
     tui.sees("reply to ask first").await;
     until(&session, "the turn to end", |now| {

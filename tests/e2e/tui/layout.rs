@@ -100,7 +100,7 @@ async fn worktrees_are_made_shown_under_their_repository_and_removed() {
     tui.sees("Its branch stays").await;
     tui.send("\r");
     tui.sees("Remove it anyway?").await;
-    tui.send("\r");
+    tui.send("y");
     until(&session, "the removal", |now| now.workspaces.len() == 1).await;
 }
 

@@ -59,6 +59,13 @@ async fn record(tui: &Tui, modes: &str) {
     tui.sees("RECORDING").await;
 }
 
+/// Answers the question in the inbox with its first choice, after the moment that it takes to read one.
+async fn approve(tui: &Tui) {
+    tui.sees(" 1  Yes").await;
+    tokio::time::sleep(std::time::Duration::from_millis(600)).await;
+    tui.send("1");
+}
+
 /// Waits until the text is what the client last put on the terminal's clipboard.
 async fn copies(tui: &Tui, text: &str) {
     let mut copied = None;

@@ -55,7 +55,7 @@ async fn selecting_copies_cells_words_and_wrapped_lines() {
     tui.sees("59-60").await;
     tui.drag((col + 1, row), (col + 7, row));
     copies(&tui, "lpha sr").await;
-    tui.sees("Copied").await;
+    tui.writes("Copied").await;
     (0..2).for_each(|_| tui.click_at(0, (col + 9, row)));
     copies(&tui, "src/main.rs").await;
     (0..3).for_each(|_| tui.click_at(0, (col + 3, row + 2)));

@@ -4,7 +4,7 @@ use herdr_tests::mock_model::{MockModel, TOOL_REPLY};
 use herdr_tests::real_agents::{RealAgent, offline};
 use herdr_tests::{Tui, eventually};
 
-use crate::{file_is, home};
+use crate::{approve, file_is, home};
 
 async fn every_state_shows_and_the_inbox_approves(agent: RealAgent, trust: &str) {
     let (mut session, model) = (home(""), MockModel::start());
@@ -33,8 +33,7 @@ async fn every_state_shows_and_the_inbox_approves(agent: RealAgent, trust: &str)
     model.release();
     tui.sees("worker needs you").await;
     tui.prefix("i");
-    tui.sees(" 1  Yes").await;
-    tui.send("1");
+    approve(&tui).await;
     file_is(&session, "project/approved.txt", "").await;
     tui.sees("✓ worker").await;
     tui.sees(&TOOL_REPLY[..20]).await;
