@@ -4,6 +4,7 @@ mod acceptor;
 pub mod api;
 mod authority;
 mod grpc;
+mod overflow;
 mod tcp;
 
 use std::io;
@@ -40,7 +41,13 @@ pub async fn serve(
             () = &mut shutdown => break,
             Some(_) = connections.join_next() => {}
             stream = accept(&mut acceptor, &services.hub.gate) => {
-                connections.spawn(converse(stream, api.clone(), services.hub.config(), stop.clone()));
+                let (api, config, stop) = (api.clone(), services.hub.config(), stop.child_token());
+                if overflow::includes(&stream, connections.len()) {
+                    let conversation = converse(stream, overflow::without_waits(api), config, stop.clone());
+                    connections.spawn(overflow::briefly(conversation, stop));
+                } else {
+                    connections.spawn(converse(stream, api, config, stop));
+                }
             }
         }
     }
