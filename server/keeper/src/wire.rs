@@ -16,11 +16,28 @@ pub struct Spawn {
     pub argv: Vec<String>,
     /// Whether to mark `argv[0]` with a dash, as a login shell expects.
     pub login: bool,
+    #[serde(with = "path_bytes")]
     pub cwd: PathBuf,
     /// Added to the keeper's own environment. The last value of a name wins.
     pub env: Vec<(String, String)>,
     pub cols: u16,
     pub rows: u16,
+}
+
+/// Serde refuses a path that is not UTF-8, and a shell can be in one.
+mod path_bytes {
+    use std::ffi::OsString;
+    use std::path::{Path, PathBuf};
+
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    pub fn serialize<S: Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
+        path.as_os_str().serialize(serializer)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<PathBuf, D::Error> {
+        OsString::deserialize(deserializer).map(PathBuf::from)
+    }
 }
 
 /// The end of a pane's process. Code and signal are both unknown if an earlier keeper started it.

@@ -47,8 +47,8 @@ struct Text {
     panes: BTreeMap<TerminalId, Box<RawValue>>,
     /// The whole, until it is in the file.
     unsaved: Option<Vec<u8>>,
-    /// The whole, from then until it is synced.
-    unsynced: Option<Vec<u8>>,
+    /// The whole, as the file has it.
+    saved: Option<Vec<u8>>,
     /// Why the last save failed, if it did.
     trouble: Option<String>,
     /// The session is over or has another server, so nothing more is written.
@@ -134,7 +134,7 @@ impl Store {
         let Some(bytes) = text.unsaved.take() else { return };
         match self.file.write(&bytes) {
             Ok(()) => {
-                (text.unsynced, text.trouble) = (Some(bytes), None);
+                (text.saved, text.trouble) = (Some(bytes), None);
                 self.written.notify_one();
             }
             Err(error) => {
@@ -168,7 +168,7 @@ impl Store {
 
     /// Gets the last save onto the disk, and among the good copies.
     pub async fn sync(&self) {
-        let Some(bytes) = self.text.lock().unsynced.take() else { return };
+        let Some(bytes) = self.text.lock().saved.clone() else { return };
         let file = self.file.clone();
         if let Ok(Err(error)) = tokio::task::spawn_blocking(move || file.sync(&bytes)).await {
             tracing::warn!("could not sync and copy the state file: {error}");

@@ -3,8 +3,10 @@
 mod chaos;
 mod crash;
 mod handoff;
+mod overload;
 mod privacy;
 mod processes;
+mod soak;
 mod state;
 mod support;
 mod update;

@@ -59,6 +59,18 @@ async fn a_command_that_cannot_be_run_fails_only_its_call() {
     assert_eq!(session.snapshot().await.panes.len(), 1);
 }
 
+#[cfg(target_os = "linux")]
+#[tokio::test]
+async fn a_split_follows_a_shell_into_a_directory_that_is_not_utf_8() {
+    let session = Session::start().await;
+    let pane = session.shell().await;
+    session.run(&pane, r#"mkdir "$(printf 'caf\351')" && cd caf* && echo inside-$((1 + 1))"#).await;
+    session.wait_for(&pane, "inside-2").await;
+    let beside = split(&session, &pane, &[]).await.unwrap().pane_id;
+    let [first, second] = [shell_pid(&session, &pane).await, shell_pid(&session, &beside).await];
+    assert_eq!(herdr_os::cwd(first).unwrap(), herdr_os::cwd(second).unwrap());
+}
+
 #[tokio::test]
 async fn a_long_home_gets_a_short_private_socket() {
     let mut session = Session::prepare_with_home_name(&"h".repeat(120));
