@@ -28,9 +28,9 @@ use herdr_proto::{Error, Result};
 use herdr_sdk::paths::{self, Session};
 use tokio::signal::unix::{SignalKind, signal};
 
-use crate::events::EventLog;
+pub use crate::restore::rehearse_restore;
+
 use crate::hub::Hub;
-use crate::mux::{Mux, Tree};
 use crate::panes::Launcher;
 use crate::services::Services;
 use crate::store::{Loaded, Store};
@@ -56,9 +56,8 @@ async fn serve(session: Session) -> Result<()> {
     let config = herdr_sdk::config::load(&paths::config_file());
     let (store, Loaded { state, is_current, warnings }) = Store::open(&session.dir, inherited.store)?;
     tracing::info!("version {} starts with {} running panes", herdr_proto::VERSION, inherited.panes.len());
-    let mux = Mux::new(Tree::new(state.workspaces_made), EventLog::starting_after(state.events_reserved));
     let launcher = Launcher::new(keeper, &session.socket);
-    let hub = Hub::new(session, config.config, mux, store, launcher);
+    let hub = Hub::new(session, config.config, state.empty_mux(), store, launcher);
     warnings.into_iter().for_each(|warning| hub.warn(warning));
 
     tokio::spawn(recovery::replace_lost_keepers(hub.clone()));

@@ -6,11 +6,11 @@ use std::sync::Arc;
 
 use futures_util::StreamExt;
 use herdr_keeper::KeptPane;
-use herdr_proto::Result;
+use herdr_proto::{Result, v1 as pb};
 use herdr_terminal::Size;
 
 use crate::hub::Hub;
-use crate::mux::{FocusHistory, Node, Pane, Room, Tab, TabId, TerminalId, Tree, Workspace};
+use crate::mux::{FocusHistory, Node, Pane, Room, Tab, TabId, TerminalId, Tree, Workspace, records};
 use crate::panes::{self, Launch};
 use crate::store::format::{SavedPane, State};
 use crate::{agents, pane_history, resume};
@@ -52,6 +52,16 @@ pub async fn restore(hub: &Arc<Hub>, state: State, is_current: bool, kept: Vec<K
     futures_util::stream::iter(fresh).buffer_unordered(16).collect::<()>().await;
     tokio::spawn(resumptions.carry_out(hub.clone()));
     Ok(())
+}
+
+/// Reads a state file into a tree and starts nothing, for the fuzzer. `None` if the file is refused.
+#[doc(hidden)]
+pub fn rehearse_restore(bytes: &[u8]) -> Option<pb::Snapshot> {
+    let state = State::parse(bytes).ok()?;
+    let mut mux = state.empty_mux();
+    rebuild(&mut mux.tree, state, &Kept::new());
+    mux.commit();
+    Some(records::snapshot(&mux.tree, 0))
 }
 
 /// Gives a running process that the state has lost a workspace of its own, rather than end it.

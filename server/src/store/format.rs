@@ -8,7 +8,8 @@ use herdr_proto::v1 as pb;
 use serde::{Deserialize, Serialize};
 
 use crate::agents;
-use crate::mux::{Axis, Node, Pane, PaneId, Room, TabId, TerminalId, Workspace, WorkspaceId};
+use crate::events::EventLog;
+use crate::mux::{Axis, Mux, Node, Pane, PaneId, Room, TabId, TerminalId, Tree, Workspace, WorkspaceId};
 
 pub const FORMAT: u32 = 1;
 
@@ -224,6 +225,11 @@ impl State {
         }
         let state: Self = serde_json::from_slice(bytes).map_err(damaged)?;
         state.check().map(|()| state).map_err(Unusable::Damaged)
+    }
+
+    /// A mux with nothing in it yet, whose counters go on from these.
+    pub fn empty_mux(&self) -> Mux {
+        Mux::new(Tree::new(self.workspaces_made), EventLog::starting_after(self.events_reserved))
     }
 
     /// For a copy that may lag the real state: leaves out the ids that could have been given since.
