@@ -6,7 +6,7 @@ use std::time::Duration;
 use herdr_sdk::v1 as pb;
 use herdr_tests::mock_model::MockModel;
 use herdr_tests::real_agents::RealAgent;
-use herdr_tests::{Output, Session, eventually};
+use herdr_tests::{Output, Session, Tui, eventually};
 use serde_json::Value;
 use tokio::process::Command;
 
@@ -15,7 +15,8 @@ const NAME: &str = "worker";
 pub struct Job {
     pub agent: RealAgent,
     pub model: MockModel,
-    pub session: Session,
+    tui: Tui,
+    session: Session,
     project: PathBuf,
     pane: String,
 }
@@ -27,13 +28,15 @@ impl Job {
         for (name, value) in launch.env {
             session.set_env(name, value);
         }
-        session.configure("[server]\nheadless_cols = 200\nheadless_rows = 40\n");
+        session.configure("onboarding = false\n");
         let project = session.repository("project").await;
         session.launch().await;
         let first = session.shell_in(&project).await;
+        let tui = Tui::spawn(&session, &[], (200, 40));
+        tui.sees("project").await;
         let split = session.cli(&["pane", "split", &first, "--direction", "right"]).await.result();
         let pane = split["pane"]["pane_id"].as_str().unwrap().to_owned();
-        let job = Self { agent, model, session, project, pane };
+        let job = Self { agent, model, tui, session, project, pane };
 
         let options = ["--kind", &agent.kind(), "--pane", &job.pane, "--timeout", "55000", "--"];
         let started = Output::of(job.command("start", &options).args(launch.args)).await;
@@ -41,6 +44,7 @@ impl Job {
             started.success();
         } else {
             assert_eq!(started.error_code(), "agent_not_ready");
+            job.sidebar_shows("▲").await;
             assert!(job.dialog().await.question.to_lowercase().contains("trust"));
             for key in agent.trust_keys() {
                 job.press(key).await;
@@ -68,6 +72,12 @@ impl Job {
     pub async fn press(&self, key: &str) {
         tokio::time::sleep(Duration::from_millis(300)).await;
         self.call("send-keys", &[key]).await.success();
+    }
+
+    /// Waits until the attached TUI has one of these state marks before the agent's name.
+    pub async fn sidebar_shows(&self, marks: &str) {
+        let shown = |screen: &str| marks.chars().any(|mark| screen.contains(&format!("{mark} {NAME}")));
+        self.tui.until(marks, shown).await;
     }
 
     pub async fn dialog(&self) -> pb::Dialog {

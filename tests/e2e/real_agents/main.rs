@@ -44,6 +44,7 @@ async fn main_job(agent: RealAgent) {
 async fn a_slow_turn_is_waited_for_and_read(job: &Job) {
     let record = job.agent("prompt", &["Explain the compiler (mock-slow)", "--wait"]).await;
     assert_finished(&record, 1, "completed");
+    job.sidebar_shows("○✓").await;
     let screen = job.call("read", &[]).await;
     assert!(screen.success().contains("reports what does not fit"), "{}", screen.stdout);
 
@@ -58,6 +59,7 @@ async fn a_slow_turn_is_waited_for_and_read(job: &Job) {
 async fn an_approval_blocks_until_it_is_answered(job: &Job) {
     let record = job.agent("prompt", &["Clear the build folder (mock-tool)", "--wait"]).await;
     assert_eq!(record["agent_status"], "blocked", "{record:#}");
+    job.sidebar_shows("▲").await;
     let dialog = job.dialog().await;
     assert!(dialog.question.contains(COMMAND) && dialog.choices.len() >= 2, "{dialog:#?}");
     assert_eq!(job.call("prompt", &["Anything else"]).await.error_code(), "agent_blocked");
@@ -93,6 +95,7 @@ async fn an_interrupt_ends_the_turn(job: &Job) {
     let record = job.agent("prompt", &["Take your time (mock-slow-40)"]).await;
     assert_eq!(record["agent_status"], "working", "{record:#}");
     job.until_asked("mock-slow-40").await;
+    job.sidebar_shows("◐").await;
     for _ in 0..job.agent.escapes_to_interrupt() {
         job.press("esc").await;
     }

@@ -43,6 +43,7 @@ struct Script<'a> {
 impl Script<'_> {
     fn play(&self) -> Result<()> {
         self.start()?;
+        self.retries()?;
         let working = self.drafts_and_silence()?;
         let dialog = self.denied_approval()?;
         for quote in
@@ -72,6 +73,19 @@ impl Script<'_> {
         run.settle(4.0)?;
         run.mark("idle", "");
         Ok(())
+    }
+
+    /// The agent is at work between two attempts.
+    fn retries(&self) -> Result<()> {
+        let attempts = |count| self.run.until(|| self.model.requests().len() >= count);
+        self.prompt("Try hard (mock-flaky)")?;
+        attempts(2)?;
+        pause(0.3);
+        if self.model.requests().len() == 2 {
+            self.run.mark("working", "");
+        }
+        attempts(3)?;
+        self.rest("completed")
     }
 
     /// Returns the bottom of the screen while the agent works.

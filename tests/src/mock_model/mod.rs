@@ -14,6 +14,7 @@
 //! | `mock-write PATH` | a call of the tool that writes a file, at that absolute path |
 //! | `mock-question` | a call of the tool that asks the user [`QUESTION`] |
 //! | `mock-error`, `mock-error-N` | HTTP status 400 or N |
+//! | `mock-flaky` | HTTP status 500 to the session's first two requests, then [`QUICK_REPLY`] |
 
 mod request;
 mod script;
@@ -85,7 +86,7 @@ impl Shared {
     fn serve(&self, mut connection: TcpStream) -> io::Result<()> {
         connection.set_nodelay(true)?;
         let request = ModelRequest::read(&mut connection)?;
-        let reply = Reply::to(&request, &self.quote.lock());
+        let reply = Reply::to(&request, self.requests.lock().len(), &self.quote.lock());
         let index = request.is_conversation().then(|| {
             let mut requests = self.requests.lock();
             requests.push(request.clone());

@@ -34,7 +34,7 @@ pub(super) enum Content {
 }
 
 impl Reply {
-    pub fn to(request: &ModelRequest, quote: &str) -> Self {
+    pub fn to(request: &ModelRequest, earlier_requests: usize, quote: &str) -> Self {
         if !request.is_conversation() {
             return Self::text(TITLE, 0);
         }
@@ -59,6 +59,7 @@ impl Reply {
             "held" => Self { held: true, ..call(SHELL_TOOLS) },
             "write" => call(WRITE_TOOLS),
             "question" => call(QUESTION_TOOLS),
+            "flaky" if earlier_requests < 2 => Self { content: Content::Error(500), ..Self::text("", 0) },
             "error" => Self { content: Content::Error(number.unwrap_or(400)), ..Self::text("", 0) },
             _ => Self::text(QUICK_REPLY, 0),
         }
