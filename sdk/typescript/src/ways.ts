@@ -6,6 +6,7 @@ import { env } from "node:process";
 import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
 import { HerdrError } from "./errors.js";
+import { checkSessionName } from "./paths.js";
 
 /** How a server is reached. */
 export interface Way {
@@ -44,7 +45,10 @@ async function checkRunning(path: string): Promise<void> {
 
 /** Runs `herdr forward`, which runs the user's `ssh`. It ends with this process at the latest. */
 export async function remote(host: string, session: string | undefined): Promise<Way> {
-  const flags = [`--remote=${host}`, ...(session === undefined ? [] : [`--session=${session}`])];
+  const flags = [
+    `--remote=${host}`,
+    ...(session === undefined ? [] : [`--session=${checkSessionName(session)}`]),
+  ];
   const forward = spawn(env.HERDR_BIN_PATH || "herdr", [...flags, "forward", "--json", "--until-eof"]);
   await once(forward, "spawn").catch((cause: Error) => {
     throw new HerdrError("herdr_not_installed", `cannot run herdr: ${cause.message}`, { cause });

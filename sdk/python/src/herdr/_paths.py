@@ -16,10 +16,7 @@ def socket_path(session: str | None = None) -> Path:
         if stated := os.environ.get("HERDR_SOCKET_PATH"):
             return Path(stated)
         session = os.environ.get("HERDR_SESSION") or "default"
-    if not re.fullmatch(r"[A-Za-z0-9._-]{1,64}", session) or session in (".", ".."):
-        rule = "use 1 to 64 ASCII letters, digits, '.', '_' or '-'"
-        raise HerdrError("invalid_session_name", f"invalid session name {session!r}: {rule}")
-
+    check_session_name(session)
     base = Path(os.environ.get("XDG_CONFIG_HOME", ""))
     directory = (base if base.is_absolute() else Path.home() / ".config") / "herdr"
     if session != "default":
@@ -27,3 +24,10 @@ def socket_path(session: str | None = None) -> Path:
     if len(bytes(directory / "herdr.sock")) > _MAX_SOCKET_PATH:
         directory = Path(f"/tmp/herdr-{os.geteuid()}-{hashlib.sha256(bytes(directory)).hexdigest()[:16]}")
     return directory / "herdr.sock"
+
+
+def check_session_name(name: str) -> str:
+    if not re.fullmatch(r"[A-Za-z0-9._-]{1,64}", name) or name in (".", ".."):
+        rule = "use 1 to 64 ASCII letters, digits, '.', '_' or '-'"
+        raise HerdrError("invalid_session_name", f"invalid session name {name!r}: {rule}")
+    return name

@@ -5,6 +5,7 @@ import os
 import subprocess
 
 from herdr._errors import HerdrError
+from herdr._paths import check_session_name
 
 
 class Forward:
@@ -12,7 +13,7 @@ class Forward:
 
     def __init__(self, remote: str, session: str | None) -> None:
         argv = [os.environ.get("HERDR_BIN_PATH") or "herdr", f"--remote={remote}"]
-        argv += [] if session is None else [f"--session={session}"]
+        argv += [] if session is None else [f"--session={check_session_name(session)}"]
         argv += ["forward", "--json", "--until-eof"]
         pipe = subprocess.PIPE
         try:
