@@ -14,9 +14,9 @@ fn attaching_installs_starts_and_survives_a_cut_without_replaying_keys() {
         let mut tui = Tui::spawn(&network.client, &["--remote", "box"], (120, 30));
         tui.sees("[y/N]").await;
         tui.send("y\r");
-        tui.sees("# ").await;
+        tui.sees("│#").await;
         assert!(host.session.home().join(".local/bin/herdr").is_file());
-        tui.send("echo $HOME | wc -c; touch before; printf '\\033]52;c;aGk=\\007'\r");
+        tui.send("touch before; printf '\\033]52;c;aGk=\\007'\r");
         tui.writes("]52;c;aGk=").await;
         assert!(host.session.home().join("before").exists());
 
@@ -45,7 +45,7 @@ fn a_pasted_image_is_uploaded_and_its_path_typed() {
             .set_env("WAYLAND_DISPLAY", "test")
             .script("wl-paste", r"printf '\211PNG\r\n\032\npixels'");
         let tui = Tui::spawn(&network.client, &["--remote", "box"], (200, 30));
-        tui.sees("$ ").await;
+        tui.sees("│$").await;
         tui.send("tail -c 6 \x16");
         tui.sees(".png").await;
         tui.send("\r");

@@ -11,20 +11,21 @@ use crate::packages::{Language, Package};
 #[ignore = "needs root and sshd"]
 fn commands_print_the_same_there_as_here_and_share_one_login() {
     on_network(async |mut network| {
-        let host = network.host("box").await;
+        let mut host = network.host("box").await;
         let pane = host.session.shell().await;
         host.session.configure("nonsense = 1");
         let first =
             futures_util::future::join_all((0..5).map(|_| network.remote("box", &["tab", "list"]))).await;
         first.iter().for_each(|output| _ = output.success());
 
-        let commands: [&[&str]; 6] = [
+        let commands: [&[&str]; 7] = [
             &["workspace", "list"],
             &["pane", "read", &pane],
             &["pane", "get", "w9:p9"],
             &["pane", "exec", "--", "sh", "-c", "echo out; exit 3"],
             &["session", "list"],
             &["config", "check"],
+            &["integration", "status"],
         ];
         for command in commands {
             assert_eq!(network.remote("box", command).await, host.session.cli(command).await);
@@ -41,6 +42,12 @@ fn commands_print_the_same_there_as_here_and_share_one_login() {
         network.client.cli(&["host", "disconnect", "box"]).await.success();
         network.remote("box", &["pane", "get", &pane]).await.success();
         assert_eq!(host.logins(), 4);
+
+        let jump = format!(r"printf 'Host inner\nHostName {}\nProxyJump box\n' >>.ssh/config", host.address);
+        shell(&network.client, &jump).await;
+        network.remote("inner", &["server", "stop"]).await.success();
+        host.session.ended().await;
+        assert_eq!(host.logins(), 6);
     });
 }
 

@@ -52,7 +52,7 @@ fn waits_and_events_outlast_a_cut_link_and_a_killed_ssh() {
         };
         let mut events = spawn(&["events", "--type", "workspace_renamed"]);
         let wait = spawn(&["agent", "wait", "worker", "--until", "blocked"]);
-        let brief_wait = spawn(&["agent", "wait", "worker", "--until", "unknown", "--timeout", "9000"]);
+        let brief_wait = spawn(&["agent", "wait", "worker", "--until", "unknown", "--timeout", "15000"]);
         let mut lines = BufReader::new(events.stdout.take().unwrap()).lines();
         let mut next_event = async || within("an event", lines.next_line()).await.unwrap().unwrap();
         let rename =

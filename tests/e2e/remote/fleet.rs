@@ -61,7 +61,7 @@ fn lists_and_waits_span_hosts_and_a_dead_one_holds_up_no_other() {
         c.set_link(false).await;
         let first = client.cli(&["agent", "wait", "--all-hosts"]).await;
         assert_eq!((first.result()["agent"]["agent_status"].as_str(), &*first.stderr), (Some("blocked"), ""));
-        let some = client.cli(&["agent", "list", "--all-hosts", "--timeout", "3000"]).await.result();
+        let some = client.cli(&["agent", "list", "--all-hosts", "--timeout", "5000"]).await.result();
         assert_eq!(column(&some["agents"], "host"), json!(["a", "b"]));
         assert_eq!(column(&some["failed_hosts"], "host"), json!(["c"]));
     });

@@ -86,7 +86,7 @@ fn a_call_takes_two_round_trips_and_a_key_one() {
         let call = measure("a call", async |_| get("far").await).await;
 
         let tui = Tui::spawn(&network.client, &["--remote", "far"], (120, 40));
-        tui.sees("$ ").await;
+        tui.sees("│$").await;
         let echo = measure("key echo", async |typed| {
             tui.send("x");
             tui.sees(&format!("$ {}", "x".repeat(typed + 1))).await;

@@ -76,8 +76,8 @@ impl Network {
         );
         session.write("sshd_config", config);
         let set_up = format!(
-            r#"ip netns add {name} && ip link add {name} type veth peer name wire netns {name}
-               ip address add {near}/30 dev {name} && ip link set {name} up
+            r#"ip netns add {name} && ip link add name {name} type veth peer name wire netns {name}
+               ip address add {near}/30 dev {name} && ip link set dev {name} up
                ip -n {name} address add {address}/30 dev wire
                ip -n {name} link set wire up && ip -n {name} link set lo up
                mkdir -p .ssh .local/bin && ln -s "$(command -v herdr)" .local/bin/herdr
@@ -88,7 +88,7 @@ impl Network {
         );
         shell(&session, &set_up).await;
         // `ip netns exec` also gives it mounts of its own.
-        let sshd = "mount --bind passwd /etc/passwd && exec /usr/sbin/sshd -D -E sshd.log -f sshd_config";
+        let sshd = "mount --bind passwd /etc/passwd && exec /usr/sbin/sshd -D -E ~/sshd.log -f ~/sshd_config";
         let _sshd = session.program("ip").args(["netns", "exec", name, "sh", "-c", sshd]).spawn().unwrap();
         eventually("sshd", async || TcpStream::connect((&*address, 22)).await.ok()).await;
         Machine { name, address, session, _sshd }
