@@ -1,6 +1,6 @@
 # Programs that the checks and the ignored tests run.
 
-packages=(openssh-server iproute2 util-linux procps curl zsh)
+packages=(openssh-server iproute2 util-linux procps curl jq zsh)
 if ! dpkg -s "${packages[@]}" >/dev/null 2>&1; then
   apt-get update -qq
   DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "${packages[@]}"
