@@ -2,4 +2,5 @@
 
 mod languages;
 mod packages;
+mod recipes;
 mod rust;
