@@ -6,8 +6,9 @@ use crate::decide::{Evidence, Source, Told, decide};
 use crate::screen::{Question, Screen};
 use crate::{Millis, Outcome, State, Turns, sooner};
 
-/// A launched agent must stay idle this long, since some draw their input box before a trust dialog.
-const LAUNCH_SETTLE: Millis = 400;
+/// How long a launch that is told to be idle, or blocked, waits for the screen to show it.
+const FIRST_FRAME: Millis = 400;
+const FIRST_DIALOG: Millis = 2000;
 /// A prompt that changed the screen and showed no work was a local command, or a turn too quick to
 /// see, once the agent has been quiet for this long.
 const UNSEEN_TURN: Millis = 1500;
@@ -96,7 +97,8 @@ impl Agent {
 
     /// Whether a conclusion is pending that rests on its being quiet.
     pub fn may_be_busy_unseen(&self) -> bool {
-        self.awaits_turn() || self.state == State::Unknown && self.decided_by == Source::Stillness
+        self.awaits_turn()
+            || self.state == State::Unknown && (self.decided_by == Source::Stillness || !self.been_ready)
     }
 
     /// Whether a prompt was submitted whose turn has not begun.
@@ -252,11 +254,16 @@ impl Agent {
 
     fn follow_launch(&mut self, now: Millis) -> Option<Millis> {
         self.launch.as_ref()?;
+        let is_undrawn = self.decided_by == Source::ProgramStatus
+            && self.dialog.as_ref().is_some_and(|it| it.question.is_none());
         match self.state {
-            State::Idle if now < self.state_since + LAUNCH_SETTLE => {
-                return Some(self.state_since + LAUNCH_SETTLE);
+            State::Idle if self.decided_by < Source::Screen && now < self.state_since + FIRST_FRAME => {
+                return Some(self.state_since + FIRST_FRAME);
             }
             State::Idle => (self.launch, self.been_ready, self.unseen) = (None, true, false),
+            State::Blocked if is_undrawn && now < self.state_since + FIRST_DIALOG => {
+                return Some(self.state_since + FIRST_DIALOG);
+            }
             State::Blocked => self.launch = None,
             State::Working | State::Unknown => {}
         }

@@ -9,6 +9,10 @@ use crate::{Millis, State};
 const STILL: Millis = 1000;
 /// A new agent gets this long to draw itself before stillness means anything.
 const BOOT: Millis = 3000;
+/// A new agent can draw its input box before a dialog or a restart. The box must stay this long, and
+/// the agent be quiet as long, within the limit.
+const FIRST_BOX: Millis = 500;
+const FIRST_BOX_LIMIT: Millis = 8000;
 /// The least time for which a sign must be gone, so that a redraw is not taken for a change.
 const REDRAW: Millis = 50;
 /// The same, when no live interface has taken the sign's place.
@@ -20,9 +24,10 @@ const LAST_FRAME: Millis = 25;
 /// Its screen can be further behind, and still show the work whose result a caller is about to read.
 const CATCHING_UP: Millis = 3000;
 /// The same goes for a dialog, which waits should return with.
-const DIALOG_FRAME: Millis = 300;
+const DIALOG_FRAME: Millis = 1000;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+/// The strongest first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Serialize, Deserialize)]
 pub enum Source {
     Lifecycle,
     Report,
@@ -108,6 +113,10 @@ pub fn decide(evidence: &Evidence, now: Millis) -> Verdict {
     match look.state {
         // A title alone may be the shell's, so it does not make a new agent ready.
         Some(State::Idle) if !look.visible && evidence.booting_since.is_some() => {}
+        Some(State::Idle) if evidence.booting_since.is_some() && before != State::Idle => {
+            let ready = screen.effort_at.clamp(screen.since, screen.since + FIRST_BOX_LIMIT) + FIRST_BOX;
+            return staged(&[(ready, State::Unknown)], State::Idle, Source::Screen);
+        }
         Some(State::Idle) if in_turn => {
             let unblocked_at =
                 if before == State::Blocked { Some(screen.since) } else { evidence.unblocked_at };

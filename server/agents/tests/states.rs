@@ -128,6 +128,16 @@ fn an_idle_agent_needs_no_timer() {
 }
 
 #[test]
+fn a_new_agents_input_box_counts_once_it_has_stopped_loading() {
+    let mut pane = Pane::shell();
+    assert_eq!(
+        pane.run("gemini").show(live(Idle)).pass(400).apply(Tracker::see_effort).pass(400).state(),
+        Unknown
+    );
+    assert_eq!(pane.pass(100).state(), Idle);
+}
+
+#[test]
 fn a_turn_of_20_ms_is_one_turn() {
     let mut pane = Pane::ready("claude");
     pane.submit().show(live(Working)).pass(20).show(live(Idle)).pass(60);

@@ -10,6 +10,8 @@ use super::{Target, now, sleep_until};
 
 /// How long the agent gets to show each key.
 const STALL: Millis = 5000;
+/// The same for Enter. It is longer, since a caller that tries again might answer the next dialog.
+const CLOSING: Millis = 15_000;
 /// Agents ignore keys in a dialog that has only just opened, or put its cursor back.
 const OPENING: Millis = 700;
 /// How long a cursor that was moved must stay on its choice before Enter follows.
@@ -45,6 +47,7 @@ pub async fn answer(target: Target, request: pb::AnswerAgentRequest) -> Result<p
     let (shown_at, state) =
         target.inspect(|_, agent| (agent.dialog.as_ref().map(|dialog| dialog.shown_at), agent.state))?;
     let input = target.monitor.process.pty.lock_input().await;
+    input.send(vec![focus_in()]).await?;
     sleep_until(Some(shown_at.unwrap_or_default() + OPENING)).await;
     let (mut keys_before, mut has_moved, give_up) = (usize::MAX, false, now() + 6 * STALL);
     loop {
@@ -63,7 +66,7 @@ pub async fn answer(target: Target, request: pb::AnswerAgentRequest) -> Result<p
         match keys.first() {
             Some(key) => {
                 (keys_before, has_moved) = (keys.len(), true);
-                input.send(vec![focus_in(), herdr_proto::keys::parse_key(key)?.into()]).await?;
+                input.send(vec![herdr_proto::keys::parse_key(key)?.into()]).await?;
             }
             None if has_moved => {
                 (keys_before, has_moved) = (usize::MAX, false);
@@ -72,8 +75,8 @@ pub async fn answer(target: Target, request: pb::AnswerAgentRequest) -> Result<p
             None => break,
         }
     }
-    input.send(vec![focus_in(), enter()]).await?;
-    let closed = target.watch(Some(now() + STALL), None, |_| {
+    input.send(vec![enter()]).await?;
+    let closed = target.watch(Some(now() + CLOSING), None, |_| {
         Ok((!is_showing()? || target.inspect(|_, agent| agent.state != state)?).then_some(()))
     });
     closed

@@ -194,6 +194,9 @@ impl Monitor {
     pub fn due(&self) -> Option<Millis> {
         let mut inner = self.lock();
         let output = inner.note_activity(now());
+        if inner.ended {
+            return None;
+        }
         if inner.urgent || self.seen.load(Relaxed) {
             return Some(0);
         }
@@ -220,7 +223,8 @@ impl Monitor {
     pub fn update(&self, hub: &Hub, thorough: bool) {
         let (inner, now) = (&mut *self.lock(), now());
         // At a stop the agents are ended, but must stay in the state file.
-        if inner.ended || hub.stopping.is_cancelled() {
+        inner.ended |= hub.stopping.is_cancelled();
+        if inner.ended {
             return;
         }
         if self.seen.swap(false, Relaxed) {

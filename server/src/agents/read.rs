@@ -12,7 +12,7 @@ use crate::mux::find;
 use crate::panes::output::Reader;
 
 /// How long the agent gets to answer the wheel, and how long its answer must then stay as it is.
-const REACTION: Millis = 700;
+const REACTION: Millis = 1500;
 const DRAWN: Millis = 40;
 /// After this long, what has been gathered is returned.
 const BUDGET: Millis = 30_000;
@@ -128,7 +128,7 @@ impl Wheel<'_> {
             .send([focus_in()].into_iter().chain(std::iter::repeat_n(notch, notches)).collect())
             .await?;
         let (began, mut changed_at) = (now(), None);
-        let drawn = self.target.watch(Some(began + 4 * REACTION), Some(DRAWN / 2), |sight| {
+        let drawn = self.target.watch(Some(began + 2 * REACTION), Some(DRAWN / 2), |sight| {
             if sight.text != self.screen {
                 (self.screen, changed_at) = (sight.text.clone(), Some(now()));
             }

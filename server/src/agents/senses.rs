@@ -15,7 +15,7 @@ use crate::panes::Process;
 
 /// A process that uses more than one part in this many of a processor is still loading.
 const LOADING_SHARE: u64 = 20;
-const EFFORT_PERIOD: Millis = 500;
+const EFFORT_PERIOD: Millis = 250;
 
 /// One frame, with all that rules may look at.
 #[derive(Clone)]

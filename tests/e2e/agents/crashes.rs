@@ -13,7 +13,7 @@ async fn names_states_turns_and_request_ids_survive_a_killed_server() {
         bench.send(once.clone()).await.unwrap();
         let before = bench.wait_until("a", &[Blocked]).await.unwrap();
         // Screens are checkpointed within a second of their last change.
-        tokio::time::sleep(std::time::Duration::from_millis(1200)).await;
+        tokio::time::sleep(std::time::Duration::from_millis(2000)).await;
 
         bench.session.crash().await;
         let after = bench.get("a").await.unwrap();

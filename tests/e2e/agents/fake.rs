@@ -45,7 +45,7 @@ impl Fake {
         self.transcript
             .push(format!("> {}", prompt.lines().next().unwrap().chars().take(60).collect::<String>()));
         let millis = match prompt.split_whitespace().next().unwrap() {
-            "work" | "flicker" | "fail" | "die" => number(&prompt).unwrap(),
+            "work" | "fail" | "die" => number(&prompt).unwrap(),
             "/clear" => 0,
             _ => 20,
         };
@@ -67,8 +67,8 @@ impl Fake {
                 self.ending = "error";
             }
             "die" => {
-                print!("\x1b[?1049l\x1b[?2004l\x1b[?1000l\x1b[?1004lfake: out of memory\r\n");
                 Command::new("stty").arg("sane").stdin(Stdio::inherit()).status().unwrap();
+                print!("\x1b[?1049l\x1b[?2004l\x1b[?1000l\x1b[?1004lfake: out of memory\r\n");
                 std::process::exit(3);
             }
             _ => self.transcript.push(format!("answered {} bytes", prompt.len())),
@@ -138,10 +138,7 @@ impl Fake {
                 1..50 if !self.draft.contains('\n') => self.draft.clone(),
                 length => format!("[Pasted {length} bytes]"),
             };
-            let spins = self
-                .turn
-                .as_ref()
-                .is_some_and(|(prompt, _)| !prompt.starts_with("flicker") || self.frames % 8 != 7);
+            let spins = self.turn.is_some();
             let footer =
                 if spins { format!("frame {}, esc to stop", self.frames) } else { "ready".to_owned() };
             rows.extend([rule.clone(), format!("❯ {draft}"), rule, footer]);

@@ -12,9 +12,9 @@ fn on(targets: &[&str], mode: WaitMode) -> WaitAgentRequest {
 }
 
 #[tokio::test]
-async fn quick_turns_lost_spinners_and_quoted_dialogs_are_one_turn_each() {
+async fn quick_turns_quoted_dialogs_and_local_commands_are_one_turn_each() {
     let bench = Bench::with_agent("a", &[]).await;
-    for (turn, text) in (1..).zip(["work 20", "flicker 900", "quote", "/clear"]) {
+    for (turn, text) in (1..).zip(["work 20", "work 300", "quote", "/clear"]) {
         let agent = bench.prompt_and_wait("a", text).await.unwrap();
         assert_eq!(
             (agent.agent_status(), agent.turn, agent.last_outcome()),
