@@ -80,10 +80,14 @@ impl Job {
         self.tui.until(marks, shown).await;
     }
 
+    /// On a loaded machine an agent can say that it is blocked well before it has drawn the choices.
     pub async fn dialog(&self) -> pb::Dialog {
-        let request = pb::GetAgentRequest { target: NAME.into() };
-        let agent = self.session.agents().get_agent(request).await.unwrap().into_inner().agent.unwrap();
-        agent.dialog.expect("a dialog")
+        eventually("a dialog with choices", async || {
+            let request = pb::GetAgentRequest { target: NAME.into() };
+            let agent = self.session.agents().get_agent(request).await.unwrap().into_inner().agent.unwrap();
+            Some(agent.dialog.expect("a dialog")).filter(|dialog| !dialog.choices.is_empty())
+        })
+        .await
     }
 
     pub async fn reply(&self) -> pb::GetAgentReplyResponse {

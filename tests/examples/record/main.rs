@@ -180,7 +180,9 @@ impl Script<'_> {
     fn bottom(&self, lines: usize) -> String {
         let screen = self.run.screen();
         let filled: Vec<&str> = screen.lines().filter(|line| !line.trim().is_empty()).collect();
-        filled[filled.len().saturating_sub(lines)..].join("\n")
+        // Gemini takes a reply with long rules in it for a model stuck in a loop.
+        let cut = |line: &&str| line.chars().take(48).collect::<String>();
+        filled[filled.len().saturating_sub(lines)..].iter().map(cut).collect::<Vec<_>>().join("\n")
     }
 }
 
