@@ -26,11 +26,11 @@ fn is_resting(agent: &pb::Agent) -> bool {
     matches!(agent.agent_status(), AgentStatus::Idle | AgentStatus::Done) && !agent.launch_pending
 }
 
-/// The number of the choice that gives trust, if a dialog shows one.
+/// The number of the choice that gives trust, if a dialog shows one. Of Copilot's two, the later lasts.
 fn consent(agent: &pb::Agent) -> Option<String> {
     let mut choices = agent.dialog.as_ref()?.choices.iter();
     let choice =
-        choices.find(|choice| choice.label.starts_with("Yes") || choice.label.starts_with("Trust"))?;
+        choices.rfind(|choice| choice.label.starts_with("Yes") || choice.label.starts_with("Trust"))?;
     Some(choice.number.to_string())
 }
 
