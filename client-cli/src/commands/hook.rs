@@ -40,11 +40,14 @@ fn run(invocation: &Invocation) -> Outcome {
         return Ok(());
     }
     let event = invocation.text("event").unwrap_or("session");
-    if let Some(report) =
-        integration.report(&HookCall { env: &env, event, payload, started, pid: std::process::id() })
-    {
-        _ = block_on(async { Ok(tokio::time::timeout(PATIENCE, deliver(report)).await) });
-    }
+    let reports =
+        integration.reports(&HookCall { env: &env, event, payload, started, pid: std::process::id() });
+    let deliver_all = async {
+        for report in reports {
+            _ = deliver(report).await;
+        }
+    };
+    _ = block_on(async { Ok(tokio::time::timeout(PATIENCE, deliver_all).await) });
     Ok(())
 }
 

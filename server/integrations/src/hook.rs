@@ -1,4 +1,4 @@
-//! One call of `herdr hook`, and the report that it comes to.
+//! One call of `herdr hook`, and the reports that it comes to.
 
 use herdr_proto::v1::{self as pb, ReportedState};
 use serde_json::Value;
@@ -30,6 +30,8 @@ pub(crate) struct Fields {
     pub start: Option<String>,
     pub message: Option<String>,
     pub seq: Option<u64>,
+    /// The session may be a new one, so it is reported ahead of the state.
+    pub announce: bool,
 }
 
 impl HookCall<'_> {
@@ -63,6 +65,7 @@ impl HookCall<'_> {
             start: self.owned(&["source"]),
             message: None,
             seq: Some(self.started),
+            announce: false,
         }
     }
 
@@ -75,32 +78,31 @@ impl HookCall<'_> {
         }
     }
 
-    pub(crate) fn report(&self, source: String, agent: &str, fields: Fields) -> Option<Report> {
-        let (pane_id, agent) = (self.env.get("HERDR_PANE_ID")?.into(), agent.into());
-        let Fields { id: agent_session_id, path: agent_session_path, seq, .. } = fields;
-        if let Some(state) = self.state() {
-            return Some(Report::State(pb::ReportAgentRequest {
-                pane_id,
-                source,
-                agent,
-                state: state.into(),
-                message: fields.message,
-                seq,
-                agent_session_id,
-                agent_session_path,
-            }));
-        }
-        let is_known = agent_session_id.is_some() || agent_session_path.is_some();
-        (self.event == "session" && is_known).then_some(Report::Session(pb::ReportAgentSessionRequest {
-            pane_id,
+    pub(crate) fn reports(&self, source: String, agent: &str, fields: Fields) -> Vec<Report> {
+        let Some(pane_id) = self.env.get("HERDR_PANE_ID") else { return Vec::new() };
+        let is_known = fields.id.is_some() || fields.path.is_some();
+        let session = pb::ReportAgentSessionRequest {
+            pane_id: pane_id.into(),
             source,
-            agent,
-            seq,
-            agent_session_id,
-            agent_session_path,
+            agent: agent.into(),
+            seq: fields.seq,
+            agent_session_id: fields.id,
+            agent_session_path: fields.path,
             session_start_source: fields.start,
             transcript_path: fields.transcript,
             reporter_pid: Some(self.pid),
-        }))
+        };
+        let state = self.state().map(|state| pb::ReportAgentRequest {
+            pane_id: pane_id.into(),
+            source: session.source.clone(),
+            agent: agent.into(),
+            state: state.into(),
+            message: fields.message,
+            seq: fields.seq.map(|seq| seq.saturating_add(fields.announce.into())),
+            agent_session_id: session.agent_session_id.clone(),
+            agent_session_path: session.agent_session_path.clone(),
+        });
+        let session = (is_known && (self.event == "session" || fields.announce)).then_some(session);
+        session.map(Report::Session).into_iter().chain(state.map(Report::State)).collect()
     }
 }

@@ -86,12 +86,11 @@ impl Integration {
         }
     }
 
-    /// What to tell the server about a call of this integration's hook, if anything.
-    pub fn report(&self, call: &HookCall) -> Option<Report> {
-        if !self.lifecycle && call.state().is_some() {
-            return None;
-        }
-        call.report(format!("herdr:{}", self.id()), self.kind.unwrap_or(self.target), (self.read)(call)?)
+    /// What to tell the server about a call of this integration's hook, in order.
+    pub fn reports(&self, call: &HookCall) -> Vec<Report> {
+        let fields = (self.lifecycle || call.state().is_none()).then(|| (self.read)(call)).flatten();
+        let (source, agent) = (format!("herdr:{}", self.id()), self.kind.unwrap_or(self.target));
+        fields.map(|fields| call.reports(source, agent, fields)).unwrap_or_default()
     }
 
     fn id(&self) -> String {

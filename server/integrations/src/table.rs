@@ -337,8 +337,12 @@ pub static INTEGRATIONS: &[Integration] = &[
         }],
         lifecycle: true,
         read: |call| {
+            let fields = call.fields();
+            // The id is a placeholder until there is a thread, and a change of thread has no event of its own.
+            let id = fields.id.filter(|id| id != "session-init");
+            let announce = call.event_name() == Some("AgentStart");
             let waits_for_user = call.text(&["stop_reason"]) == Some("suspended");
-            (!waits_for_user).then(|| Fields { start: Some("startup".into()), ..call.fields() })
+            (!waits_for_user).then(|| Fields { id, announce, start: Some("startup".into()), ..fields })
         },
         ..HOOK
     },

@@ -199,17 +199,20 @@ async fn grok() {
 #[tokio::test]
 async fn mastracode() {
     let settings = (".mastracode/hooks.json", r#"{"Notification":[{"type":"command","command":"true"}]}"#);
-    let case = Case { target: "mastracode", settings, resume: "mastracode --thread thread-1" };
-    let (mut stage, _) = begin(case, "/SessionStart/0/command").await;
-    for (event, stop_reason, status) in [
-        ("AgentStart", "", Working),
-        ("PermissionRequest", "", Blocked),
-        ("AgentEnd", "suspended", Blocked),
-        ("PermissionResult", "", Working),
-        ("AgentEnd", "complete", Idle),
+    let case = Case { target: "mastracode", settings, resume: "mastracode --thread thread-2" };
+    let (mut stage, hook) = begin(case, "/SessionStart/0/command").await;
+    assert_eq!(fire(&mut stage, &hook, start("session-init", "startup")).await.unwrap(), ID);
+    for (event, thread, stop_reason, status) in [
+        ("UserPromptSubmit", "session-init", "", Working),
+        ("AgentStart", "thread-1", "", Working),
+        ("PermissionRequest", "thread-1", "", Blocked),
+        ("AgentEnd", "thread-1", "suspended", Blocked),
+        ("PermissionResult", "thread-1", "", Working),
+        ("AgentEnd", "thread-1", "complete", Idle),
+        ("AgentStart", "thread-2", "", Working),
     ] {
         let hook = command(&stage, settings.0, &format!("/{event}/0/command"));
-        let payload = json!({"session_id": "thread-1", "hook_event_name": event, "stop_reason": stop_reason});
+        let payload = json!({"session_id": thread, "hook_event_name": event, "stop_reason": stop_reason});
         fire(&mut stage, &hook, payload).await;
         stage.await_status(status).await;
     }
