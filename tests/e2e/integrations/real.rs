@@ -34,7 +34,14 @@ fn consent(agent: &pb::Agent) -> Option<String> {
     Some(choice.number.to_string())
 }
 
-async fn talk(session: &Session, text: &str) {
+async fn talk(session: &Session, agent: RealAgent, text: &str) {
+    // These can rest before they have loaded their model, which they then name beside the input box.
+    if matches!(agent, RealAgent::Kilo | RealAgent::Kimi | RealAgent::OpenCode) {
+        let pane_id = session.snapshot().await.panes.remove(0).pane_id;
+        let is_loaded = async || session.read(&pane_id).await.contains("mock-model").then_some(());
+        eventually("the model's name", is_loaded).await;
+    }
+    await_agent(session, "resting agent", is_resting).await;
     session.cli(&["agent", "prompt", NAME, text, "--wait", "--timeout", "50000"]).await.success();
 }
 
@@ -48,6 +55,8 @@ async fn remembers_over_a_restart(agent: RealAgent, decides_state: bool) {
     for dir in [".claude", ".copilot"] {
         std::fs::create_dir_all(session.home().join(dir)).unwrap();
     }
+    // Given a plugin, OpenCode and Kilo draw nothing until npm has fetched its SDK or has given up.
+    session.set_env("npm_config_offline", "true").set_env("npm_config_fetch_retries", "0");
     session.cli(&["integration", "install", &kind]).await.success();
     session.launch().await;
     let pane_id = session.shell_in(&session.repository("project").await).await;
@@ -68,15 +77,13 @@ async fn remembers_over_a_restart(agent: RealAgent, decides_state: bool) {
         session.cli(&["agent", "answer", NAME, &consent(&asking).unwrap()]).await.success();
         await_agent(&session, "end of the dialog", |agent| agent.dialog != asking.dialog).await;
     }
-    await_agent(&session, "first prompt", is_resting).await;
-    talk(&session, FIRST).await;
+    talk(&session, agent, FIRST).await;
     let before =
         await_agent(&session, "session", |agent| agent.agent_session.is_some() && is_resting(agent)).await;
     assert_eq!(before.screen_detection_skipped, decides_state);
 
     session.restart().await;
-    await_agent(&session, "resumed agent", is_resting).await;
-    talk(&session, SECOND).await;
+    talk(&session, agent, SECOND).await;
     let requests = model.requests();
     let mut second = requests.iter().filter(|request| request.mentions(SECOND));
     assert!(second.any(|request| request.mentions(FIRST) && request.body.to_string().contains(QUICK_REPLY)));
