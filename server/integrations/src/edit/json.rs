@@ -163,7 +163,7 @@ impl<'a> Document<'a> {
             Some(last) if text[self.space_before(last.start)..last.start].contains('\n') => {
                 Some(indent_at(text, last.start).to_owned())
             }
-            Some(last) if !text[last.value.end()..close].contains("//") => None,
+            Some(last) if !ends_in_line_comment(&text[last.value.end()..close]) => None,
             None if !top.is_empty() && !text.trim().contains('\n') => None,
             _ => Some(format!("{outer}{step}")),
         };
@@ -228,8 +228,8 @@ impl<'a> Document<'a> {
             let lead = self.space_before(member.start);
             let ends_line = self.text[end..].trim_start_matches([',', ' ', '\t', '\r']).starts_with('\n');
             let opens_line = !any_kept || self.text[lead..member.start].contains('\n');
-            let ends_comment = gap.trim_end().lines().last().is_some_and(|line| line.contains("//"));
-            let keeps_lead = !ends_line && (ends_comment || opens_line && index + 1 < members.len());
+            let keeps_lead =
+                !ends_line && (ends_in_line_comment(gap) || opens_line && index + 1 < members.len());
             cuts.push(cut(if keeps_lead { member.start } else { lead }..end));
             cuts.extend(comma.or(last_kept_comma).map(|comma| cut(comma..comma + 1)));
         }
@@ -237,6 +237,11 @@ impl<'a> Document<'a> {
         cuts.extend(emptied.then(|| cut(inside)));
         emptied
     }
+}
+
+/// For the text between two values, where slashes can only belong to comments.
+fn ends_in_line_comment(gap: &str) -> bool {
+    gap.trim_end().lines().last().is_some_and(|line| line.replace("*//*", "").contains("//"))
 }
 
 /// Lays out a value over several lines, in the order of its source.
