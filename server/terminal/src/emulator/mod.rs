@@ -292,6 +292,7 @@ impl Emulator {
                 screen.use_alternate(false);
                 screen.restore_cursor();
             }
+            (2004, false) => screen.command.just_edited = screen.at.cursor.col > 0,
             (2026, _) => self.mid_update = on,
             (2048, true) => self.announce_size(),
             _ => {}

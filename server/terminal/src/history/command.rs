@@ -21,6 +21,8 @@ pub struct Command {
     old_lines: Vec<u64>,
     echoes: Vec<Echo>,
     window: usize,
+    /// A line editor has let go of the terminal on the line that is about to end, as zsh does.
+    pub just_edited: bool,
 }
 
 /// A line that was typed and may yet be shown.
@@ -34,7 +36,7 @@ struct Echo {
 
 impl Command {
     pub fn begin(&mut self, typed: &str) {
-        (self.first_line, self.old_lines) = (None, Vec::new());
+        (self.first_line, self.old_lines, self.just_edited) = (None, Vec::new(), false);
         if self.window == 0 {
             self.echoes.clear();
         }
@@ -50,12 +52,13 @@ impl Command {
     /// `editing` is whether a line editor has the terminal, which bracketed paste gives away.
     #[inline]
     pub fn awaits_echo(&self, editing: bool) -> bool {
-        !self.echoes.is_empty() && (editing || self.window > 0)
+        !self.echoes.is_empty() && (editing || self.just_edited || self.window > 0)
     }
 
     /// Whether `line`, which has just ended, is an echo.
     pub fn take_echo(&mut self, line: &str, editing: bool) -> bool {
         self.window = self.window.saturating_sub(1);
+        let editing = std::mem::take(&mut self.just_edited) || editing;
         let line: String = line.chars().filter(is_inked).collect();
         let shows = |echo: &Echo| match echo.shown && !editing {
             false => line.contains(&echo.text),

@@ -25,6 +25,7 @@ fn a_command_is_followed_by_its_output_and_never_by_its_echo() {
         ("$ ", &long, &format!("{long}\r\nok\r\n"), &["ok"]),
         // Typed before the shell is ready, so both the tty and the line editor show it.
         ("", "echo hi", "echo hi\r\n\x1b[?2004h> echo hi\r\n\x1b[?2004lhi\r\n", &["hi"]),
+        ("", "echo hi", "echo hi\r\n\x1b[?2004h❯ echo hi\x1b[?2004l\r\nhi\r\n", &["hi"]),
         ("", "echo hi", "echo hi\r\n$ echo hi\r\nhi\r\n", &["hi"]),
         ("", "hi", "hi\r\nhi\r\nyou said hi\r\n", &["hi", "you said hi"]),
         ("Password: ", "secret", "\r\nwelcome\r\n", &["welcome"]),
