@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from herdr.v1 import options_pb2 as herdr_dot_v1_dot_options__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x14herdr/v1/input.proto\x12\x08herdr.v1\x1a\x16herdr/v1/options.proto\"\x9f\x01\n\x05Input\x12!\n\x03key\x18\x01 \x01(\x0b\x32\r.herdr.v1.KeyH\x00R\x03key\x12\x16\n\x05paste\x18\x02 \x01(\tH\x00R\x05paste\x12\'\n\x05mouse\x18\x03 \x01(\x0b\x32\x0f.herdr.v1.MouseH\x00R\x05mouse\x12\x16\n\x05\x66ocus\x18\x04 \x01(\x08H\x00R\x05\x66ocus\x12\x12\n\x03raw\x18\x05 \x01(\x0cH\x00R\x03rawB\x06\n\x04kind\"\xad\x02\n\x03Key\x12\x1e\n\tcharacter\x18\x01 \x01(\rH\x00R\tcharacter\x12*\n\x05named\x18\x02 \x01(\x0e\x32\x12.herdr.v1.NamedKeyH\x00R\x05named\x12\x1c\n\x08\x66unction\x18\x03 \x01(\rH\x00R\x08\x66unction\x12\x1c\n\tmodifiers\x18\x04 \x01(\rR\tmodifiers\x12+\n\x06\x61\x63tion\x18\x05 \x01(\x0e\x32\x13.herdr.v1.KeyActionR\x06\x61\x63tion\x12\x18\n\x07shifted\x18\x06 \x01(\rR\x07shifted\x12\x1f\n\x0b\x62\x61se_layout\x18\x07 \x01(\rR\nbaseLayout\x12\x12\n\x04text\x18\x08 \x01(\tR\x04text\x12\x1a\n\x08original\x18\t \x01(\x0cR\x08originalB\x06\n\x04\x63ode\"\xa7\x01\n\x05Mouse\x12-\n\x06\x61\x63tion\x18\x01 \x01(\x0e\x32\x15.herdr.v1.MouseActionR\x06\x61\x63tion\x12-\n\x06\x62utton\x18\x02 \x01(\x0e\x32\x15.herdr.v1.MouseButtonR\x06\x62utton\x12\x10\n\x03\x63ol\x18\x03 \x01(\rR\x03\x63ol\x12\x10\n\x03row\x18\x04 \x01(\rR\x03row\x12\x1c\n\tmodifiers\x18\x05 \x01(\rR\tmodifiers\"\xa6\x01\n\x10SendInputRequest\x12\x1f\n\x07pane_id\x18\x01 \x01(\tB\x06\xa2\xbb\x18\x02\x08\x01R\x06paneId\x12\x1c\n\x04text\x18\x02 \x01(\tB\x08\xa2\xbb\x18\x04\x18\x00(\x01R\x04text\x12\x1d\n\x04keys\x18\x03 \x03(\tB\t\xa2\xbb\x18\x05\x12\x03keyR\x04keys\x12\x34\n\x06\x65vents\x18\x04 \x03(\x0b\x32\x0f.herdr.v1.InputB\x0b\xa2\xbb\x18\x07\x12\x05\x65ventR\x06\x65vents\"\x13\n\x11SendInputResponse\"Z\n\x10RunInPaneRequest\x12\x1f\n\x07pane_id\x18\x01 \x01(\tB\x06\xa2\xbb\x18\x02\x08\x01R\x06paneId\x12%\n\x04text\x18\x02 \x01(\tB\x11\xa2\xbb\x18\r\x08\x02\x12\x07\x63ommand(\x01R\x04text\"\x13\n\x11RunInPaneResponse\"N\n\x0fSendTextRequest\x12\x1f\n\x07pane_id\x18\x01 \x01(\tB\x06\xa2\xbb\x18\x02\x08\x01R\x06paneId\x12\x1a\n\x04text\x18\x02 \x01(\tB\x06\xa2\xbb\x18\x02\x08\x02R\x04text\"\x12\n\x10SendTextResponse\"U\n\x0fSendKeysRequest\x12\x1f\n\x07pane_id\x18\x01 \x01(\tB\x06\xa2\xbb\x18\x02\x08\x01R\x06paneId\x12!\n\x04keys\x18\x02 \x03(\tB\r\xa2\xbb\x18\t\x08\x01\x12\x03key\x18\x01R\x04keys\"\x12\n\x10SendKeysResponse*\xce\x02\n\x08NamedKey\x12\x19\n\x15NAMED_KEY_UNSPECIFIED\x10\x00\x12\x13\n\x0fNAMED_KEY_ENTER\x10\x01\x12\x14\n\x10NAMED_KEY_ESCAPE\x10\x02\x12\x11\n\rNAMED_KEY_TAB\x10\x03\x12\x17\n\x13NAMED_KEY_BACKSPACE\x10\x04\x12\x12\n\x0eNAMED_KEY_LEFT\x10\x05\x12\x13\n\x0fNAMED_KEY_RIGHT\x10\x06\x12\x10\n\x0cNAMED_KEY_UP\x10\x07\x12\x12\n\x0eNAMED_KEY_DOWN\x10\x08\x12\x12\n\x0eNAMED_KEY_HOME\x10\t\x12\x11\n\rNAMED_KEY_END\x10\n\x12\x15\n\x11NAMED_KEY_PAGE_UP\x10\x0b\x12\x17\n\x13NAMED_KEY_PAGE_DOWN\x10\x0c\x12\x14\n\x10NAMED_KEY_INSERT\x10\r\x12\x14\n\x10NAMED_KEY_DELETE\x10\x0e*V\n\tKeyAction\x12\x1a\n\x16KEY_ACTION_UNSPECIFIED\x10\x00\x12\x15\n\x11KEY_ACTION_REPEAT\x10\x01\x12\x16\n\x12KEY_ACTION_RELEASE\x10\x02*\xe6\x01\n\x0bMouseButton\x12\x1c\n\x18MOUSE_BUTTON_UNSPECIFIED\x10\x00\x12\x15\n\x11MOUSE_BUTTON_LEFT\x10\x01\x12\x17\n\x13MOUSE_BUTTON_MIDDLE\x10\x02\x12\x16\n\x12MOUSE_BUTTON_RIGHT\x10\x03\x12\x19\n\x15MOUSE_BUTTON_WHEEL_UP\x10\x04\x12\x1b\n\x17MOUSE_BUTTON_WHEEL_DOWN\x10\x05\x12\x1b\n\x17MOUSE_BUTTON_WHEEL_LEFT\x10\x06\x12\x1c\n\x18MOUSE_BUTTON_WHEEL_RIGHT\x10\x07*\\\n\x0bMouseAction\x12\x1c\n\x18MOUSE_ACTION_UNSPECIFIED\x10\x00\x12\x18\n\x14MOUSE_ACTION_RELEASE\x10\x01\x12\x15\n\x11MOUSE_ACTION_MOVE\x10\x02\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x14herdr/v1/input.proto\x12\x08herdr.v1\x1a\x16herdr/v1/options.proto\"\x9f\x01\n\x05Input\x12!\n\x03key\x18\x01 \x01(\x0b\x32\r.herdr.v1.KeyH\x00R\x03key\x12\x16\n\x05paste\x18\x02 \x01(\tH\x00R\x05paste\x12\'\n\x05mouse\x18\x03 \x01(\x0b\x32\x0f.herdr.v1.MouseH\x00R\x05mouse\x12\x16\n\x05\x66ocus\x18\x04 \x01(\x08H\x00R\x05\x66ocus\x12\x12\n\x03raw\x18\x05 \x01(\x0cH\x00R\x03rawB\x06\n\x04kind\"\xad\x02\n\x03Key\x12\x1e\n\tcharacter\x18\x01 \x01(\rH\x00R\tcharacter\x12*\n\x05named\x18\x02 \x01(\x0e\x32\x12.herdr.v1.NamedKeyH\x00R\x05named\x12\x1c\n\x08\x66unction\x18\x03 \x01(\rH\x00R\x08\x66unction\x12\x1c\n\tmodifiers\x18\x04 \x01(\rR\tmodifiers\x12+\n\x06\x61\x63tion\x18\x05 \x01(\x0e\x32\x13.herdr.v1.KeyActionR\x06\x61\x63tion\x12\x18\n\x07shifted\x18\x06 \x01(\rR\x07shifted\x12\x1f\n\x0b\x62\x61se_layout\x18\x07 \x01(\rR\nbaseLayout\x12\x12\n\x04text\x18\x08 \x01(\tR\x04text\x12\x1a\n\x08original\x18\t \x01(\x0cR\x08originalB\x06\n\x04\x63ode\"\xa7\x01\n\x05Mouse\x12-\n\x06\x61\x63tion\x18\x01 \x01(\x0e\x32\x15.herdr.v1.MouseActionR\x06\x61\x63tion\x12-\n\x06\x62utton\x18\x02 \x01(\x0e\x32\x15.herdr.v1.MouseButtonR\x06\x62utton\x12\x10\n\x03\x63ol\x18\x03 \x01(\rR\x03\x63ol\x12\x10\n\x03row\x18\x04 \x01(\rR\x03row\x12\x1c\n\tmodifiers\x18\x05 \x01(\rR\tmodifiers\"\xa6\x01\n\x10SendInputRequest\x12\x1f\n\x07pane_id\x18\x01 \x01(\tB\x06\xa2\xbb\x18\x02\x08\x01R\x06paneId\x12\x1c\n\x04text\x18\x02 \x01(\tB\x08\xa2\xbb\x18\x04\x18\x00(\x01R\x04text\x12\x1d\n\x04keys\x18\x03 \x03(\tB\t\xa2\xbb\x18\x05\x12\x03keyR\x04keys\x12\x34\n\x06\x65vents\x18\x04 \x03(\x0b\x32\x0f.herdr.v1.InputB\x0b\xa2\xbb\x18\x07\x12\x05\x65ventR\x06\x65vents\"\x13\n\x11SendInputResponse\"Z\n\x10RunInPaneRequest\x12\x1f\n\x07pane_id\x18\x01 \x01(\tB\x06\xa2\xbb\x18\x02\x08\x01R\x06paneId\x12%\n\x04text\x18\x02 \x01(\tB\x11\xa2\xbb\x18\r\x08\x02\x12\x07\x63ommand(\x01R\x04text\"\x13\n\x11RunInPaneResponse\"P\n\x0fSendTextRequest\x12\x1f\n\x07pane_id\x18\x01 \x01(\tB\x06\xa2\xbb\x18\x02\x08\x01R\x06paneId\x12\x1c\n\x04text\x18\x02 \x01(\tB\x08\xa2\xbb\x18\x04\x08\x02(\x01R\x04text\"\x12\n\x10SendTextResponse\"U\n\x0fSendKeysRequest\x12\x1f\n\x07pane_id\x18\x01 \x01(\tB\x06\xa2\xbb\x18\x02\x08\x01R\x06paneId\x12!\n\x04keys\x18\x02 \x03(\tB\r\xa2\xbb\x18\t\x08\x01\x12\x03key\x18\x01R\x04keys\"\x12\n\x10SendKeysResponse*\xce\x02\n\x08NamedKey\x12\x19\n\x15NAMED_KEY_UNSPECIFIED\x10\x00\x12\x13\n\x0fNAMED_KEY_ENTER\x10\x01\x12\x14\n\x10NAMED_KEY_ESCAPE\x10\x02\x12\x11\n\rNAMED_KEY_TAB\x10\x03\x12\x17\n\x13NAMED_KEY_BACKSPACE\x10\x04\x12\x12\n\x0eNAMED_KEY_LEFT\x10\x05\x12\x13\n\x0fNAMED_KEY_RIGHT\x10\x06\x12\x10\n\x0cNAMED_KEY_UP\x10\x07\x12\x12\n\x0eNAMED_KEY_DOWN\x10\x08\x12\x12\n\x0eNAMED_KEY_HOME\x10\t\x12\x11\n\rNAMED_KEY_END\x10\n\x12\x15\n\x11NAMED_KEY_PAGE_UP\x10\x0b\x12\x17\n\x13NAMED_KEY_PAGE_DOWN\x10\x0c\x12\x14\n\x10NAMED_KEY_INSERT\x10\r\x12\x14\n\x10NAMED_KEY_DELETE\x10\x0e*V\n\tKeyAction\x12\x1a\n\x16KEY_ACTION_UNSPECIFIED\x10\x00\x12\x15\n\x11KEY_ACTION_REPEAT\x10\x01\x12\x16\n\x12KEY_ACTION_RELEASE\x10\x02*\xe6\x01\n\x0bMouseButton\x12\x1c\n\x18MOUSE_BUTTON_UNSPECIFIED\x10\x00\x12\x15\n\x11MOUSE_BUTTON_LEFT\x10\x01\x12\x17\n\x13MOUSE_BUTTON_MIDDLE\x10\x02\x12\x16\n\x12MOUSE_BUTTON_RIGHT\x10\x03\x12\x19\n\x15MOUSE_BUTTON_WHEEL_UP\x10\x04\x12\x1b\n\x17MOUSE_BUTTON_WHEEL_DOWN\x10\x05\x12\x1b\n\x17MOUSE_BUTTON_WHEEL_LEFT\x10\x06\x12\x1c\n\x18MOUSE_BUTTON_WHEEL_RIGHT\x10\x07*\\\n\x0bMouseAction\x12\x1c\n\x18MOUSE_ACTION_UNSPECIFIED\x10\x00\x12\x18\n\x14MOUSE_ACTION_RELEASE\x10\x01\x12\x15\n\x11MOUSE_ACTION_MOVE\x10\x02\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -47,19 +47,19 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_SENDTEXTREQUEST'].fields_by_name['pane_id']._loaded_options = None
   _globals['_SENDTEXTREQUEST'].fields_by_name['pane_id']._serialized_options = b'\242\273\030\002\010\001'
   _globals['_SENDTEXTREQUEST'].fields_by_name['text']._loaded_options = None
-  _globals['_SENDTEXTREQUEST'].fields_by_name['text']._serialized_options = b'\242\273\030\002\010\002'
+  _globals['_SENDTEXTREQUEST'].fields_by_name['text']._serialized_options = b'\242\273\030\004\010\002(\001'
   _globals['_SENDKEYSREQUEST'].fields_by_name['pane_id']._loaded_options = None
   _globals['_SENDKEYSREQUEST'].fields_by_name['pane_id']._serialized_options = b'\242\273\030\002\010\001'
   _globals['_SENDKEYSREQUEST'].fields_by_name['keys']._loaded_options = None
   _globals['_SENDKEYSREQUEST'].fields_by_name['keys']._serialized_options = b'\242\273\030\t\010\001\022\003key\030\001'
-  _globals['_NAMEDKEY']._serialized_start=1205
-  _globals['_NAMEDKEY']._serialized_end=1539
-  _globals['_KEYACTION']._serialized_start=1541
-  _globals['_KEYACTION']._serialized_end=1627
-  _globals['_MOUSEBUTTON']._serialized_start=1630
-  _globals['_MOUSEBUTTON']._serialized_end=1860
-  _globals['_MOUSEACTION']._serialized_start=1862
-  _globals['_MOUSEACTION']._serialized_end=1954
+  _globals['_NAMEDKEY']._serialized_start=1207
+  _globals['_NAMEDKEY']._serialized_end=1541
+  _globals['_KEYACTION']._serialized_start=1543
+  _globals['_KEYACTION']._serialized_end=1629
+  _globals['_MOUSEBUTTON']._serialized_start=1632
+  _globals['_MOUSEBUTTON']._serialized_end=1862
+  _globals['_MOUSEACTION']._serialized_start=1864
+  _globals['_MOUSEACTION']._serialized_end=1956
   _globals['_INPUT']._serialized_start=59
   _globals['_INPUT']._serialized_end=218
   _globals['_KEY']._serialized_start=221
@@ -75,11 +75,11 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_RUNINPANERESPONSE']._serialized_start=976
   _globals['_RUNINPANERESPONSE']._serialized_end=995
   _globals['_SENDTEXTREQUEST']._serialized_start=997
-  _globals['_SENDTEXTREQUEST']._serialized_end=1075
-  _globals['_SENDTEXTRESPONSE']._serialized_start=1077
-  _globals['_SENDTEXTRESPONSE']._serialized_end=1095
-  _globals['_SENDKEYSREQUEST']._serialized_start=1097
-  _globals['_SENDKEYSREQUEST']._serialized_end=1182
-  _globals['_SENDKEYSRESPONSE']._serialized_start=1184
-  _globals['_SENDKEYSRESPONSE']._serialized_end=1202
+  _globals['_SENDTEXTREQUEST']._serialized_end=1077
+  _globals['_SENDTEXTRESPONSE']._serialized_start=1079
+  _globals['_SENDTEXTRESPONSE']._serialized_end=1097
+  _globals['_SENDKEYSREQUEST']._serialized_start=1099
+  _globals['_SENDKEYSREQUEST']._serialized_end=1184
+  _globals['_SENDKEYSRESPONSE']._serialized_start=1186
+  _globals['_SENDKEYSRESPONSE']._serialized_end=1204
 # @@protoc_insertion_point(module_scope)
