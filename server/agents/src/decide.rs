@@ -87,6 +87,11 @@ pub fn decide(evidence: &Evidence, now: Millis) -> Verdict {
         {
             return staged(&[], State::Blocked, Source::Screen);
         }
+        // A program can say that it is idle while its screen says that it is still loading.
+        let is_loading = evidence.booting_since.is_some() && look.state == Some(State::Unknown);
+        if is_loading && (state, by) == (State::Idle, Source::ProgramStatus) {
+            return staged(&[(at + FIRST_BOX_LIMIT, State::Unknown)], state, by);
+        }
         let awaits_dialog = evidence.has_rules && before != State::Blocked && look.question.is_none();
         let delay = match (state, by) {
             (State::Idle, Source::ProgramStatus) if in_turn && look.state == Some(State::Working) => {

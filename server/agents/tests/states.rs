@@ -138,6 +138,13 @@ fn a_new_agents_input_box_counts_once_it_has_stopped_loading() {
 }
 
 #[test]
+fn a_new_agent_that_reports_idle_is_not_ready_while_its_screen_is_loading() {
+    let mut pane = Pane::shell();
+    assert_eq!(pane.run("kimi").show(live(Unknown)).status("state=idle").pass(3000).state(), Unknown);
+    assert_eq!(pane.show(live(Idle)).state(), Idle);
+}
+
+#[test]
 fn a_turn_of_20_ms_is_one_turn() {
     let mut pane = Pane::ready("claude");
     pane.submit().show(live(Working)).pass(20).show(live(Idle)).pass(60);
