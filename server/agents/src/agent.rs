@@ -213,6 +213,8 @@ impl Agent {
         let by_key = self.interrupted_at.or(cancelled_at).is_some_and(|at| self.state_since < at + INTERRUPT);
         match (facts.told_ending, shown) {
             (Some(Outcome::Completed), Some(Outcome::Failed)) => Outcome::Failed,
+            // A turn that is stopped before any output can leave the last one's error as the newest thing.
+            (None, Some(Outcome::Failed)) if by_key => Outcome::Interrupted,
             (Some(outcome), _) | (None, Some(outcome)) => outcome,
             (None, None) if by_key => Outcome::Interrupted,
             (None, None) => Outcome::Completed,

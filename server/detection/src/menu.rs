@@ -68,8 +68,10 @@ impl Menu {
 impl<'a> Item<'a> {
     fn new(line: Line<'a>) -> Self {
         let inner = unframed(line.text);
+        // A narrow dialog can squeeze out the space between the mark and a number.
+        let is_apart = |c: char| c.is_whitespace() || c.is_ascii_digit();
         let after_cursor =
-            inner.strip_prefix(CURSORS).filter(|rest| rest.is_empty() || rest.starts_with([' ', '\u{a0}']));
+            inner.strip_prefix(CURSORS).filter(|rest| rest.chars().next().is_none_or(is_apart));
         let text = after_cursor.unwrap_or(inner).trim_start();
         let indent = line.text.find(text).unwrap_or(0);
         let column = text_width(&line.text[..indent]);

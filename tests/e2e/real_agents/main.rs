@@ -92,9 +92,10 @@ async fn a_model_error_fails_the_turn(job: &Job) {
 }
 
 async fn an_interrupt_ends_the_turn(job: &Job) {
-    let record = job.agent("prompt", &["Take your time (mock-slow-40)"]).await;
+    job.model.set_quote(&(1..=80).map(|n| format!("tick{n} ")).collect::<String>());
+    let record = job.agent("prompt", &["Take your time (mock-quote-40)"]).await;
     assert_eq!(record["agent_status"], "working", "{record:#}");
-    job.until_asked("mock-slow-40").await;
+    job.until_shown("tick2").await;
     job.sidebar_shows("◐").await;
     for _ in 0..job.agent.escapes_to_interrupt() {
         job.press("esc").await;
