@@ -13,8 +13,9 @@ use crate::support::*;
 const PANES: usize = 200;
 const ROUND: Duration = Duration::from_millis(600);
 const CONNECTIONS_PER_ROUND: usize = 10;
-/// Above the 8 MiB of events that the server keeps for returning subscribers, which fill slowly.
-const SLACK_KILOBYTES: u64 = 12 << 10;
+/// What the second half may add. In the first, the heap settles as the first panes are replaced, and in
+/// both the log of events grows towards its bound.
+const SLACK_KILOBYTES: u64 = 4 << 10;
 
 /// Replaces two panes, and abandons a wait and two streams on each.
 async fn round(session: &Session, panes: &mut [pb::Pane], random: &mut fastrand::Rng) {
@@ -79,7 +80,11 @@ async fn long_use_leaves_memory_descriptors_and_threads_flat() {
     let _events = never_reads.server().watch_events(pb::WatchEventsRequest::default()).await.unwrap();
 
     let (before, began) = (usage(), Instant::now());
+    let mut halfway = before;
     for number in 0..rounds {
+        if number == rounds / 2 {
+            halfway = usage();
+        }
         sleep_until(began + ROUND * number).await;
         round(&session, &mut panes, &mut random).await;
         if number % 100 == 0 {
@@ -95,6 +100,6 @@ async fn long_use_leaves_memory_descriptors_and_threads_flat() {
     })
     .await;
     println!("{} connections\nbefore: {before:?}\nafter: {after:?}", rounds as usize * CONNECTIONS_PER_ROUND);
-    assert!(after.iter().zip(&before).all(|(now, then)| now.kilobytes <= then.kilobytes + SLACK_KILOBYTES));
+    assert!(after.iter().zip(&halfway).all(|(now, then)| now.kilobytes <= then.kilobytes + SLACK_KILOBYTES));
     assert_eq!((session.ping().await.pid, session.snapshot().await.panes.len()), (ours.pid, PANES));
 }
