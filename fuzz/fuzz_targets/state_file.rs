@@ -2,4 +2,4 @@
 
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| _ = herdr_server::rehearse_restore(bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| drop(herdr_server::rehearse_restore(bytes)));
