@@ -60,11 +60,19 @@ async fn calls(program: Program) -> Figures {
     let subject = Subject::started(program).await;
     let call = median_of(300, async || millis(async { subject.list() }).await).await;
     let pane = median_of(40, async || millis(async { subject.new_pane() }).await).await;
-    vec![("CLI call, ms".into(), call), ("New pane, ms".into(), pane), ("Cold start to a first command, ms".into(), cold)]
+    vec![
+        ("CLI call, ms".into(), call),
+        ("New pane, ms".into(), pane),
+        ("Cold start to a first command, ms".into(), cold),
+    ]
 }
 
 fn flood_name(file: &Path, attached: bool, unit: &str) -> String {
-    format!("20 MB {}{}: {unit}, ms", file.file_name().unwrap().display(), if attached { ", attached" } else { "" })
+    format!(
+        "20 MB {}{}: {unit}, ms",
+        file.file_name().unwrap().display(),
+        if attached { ", attached" } else { "" }
+    )
 }
 
 async fn flood(program: Program, file: &Path, attached: bool) -> Figures {
@@ -77,20 +85,27 @@ async fn flood(program: Program, file: &Path, attached: bool) -> Figures {
     let (mut walls, mut cpus) = (Vec::new(), Vec::new());
     for round in 0..3 {
         let before = subject.cpu_millis();
-        let line = format!("date +%s%N; cat {} >&2; date +%s%N; printf '\\033[40H\\nover%d\\n' {round} >&2", file.display());
-        let times: Vec<u64> = subject.ask(&subject.first, &line).lines().map(|time| time.parse().unwrap()).collect();
+        let line = format!(
+            "date +%s%N; cat {} >&2; date +%s%N; printf '\\033[40H\\nover%d\\n' {round} >&2",
+            file.display()
+        );
+        let times: Vec<u64> =
+            subject.ask(&subject.first, &line).lines().map(|time| time.parse().unwrap()).collect();
         spin(|| subject.read(&subject.first, 40).contains(&format!("over{round}")).then_some(()));
         walls.push((times[1] - times[0]) as f64 / 1e6);
         cpus.push(subject.cpu_millis() - before);
     }
-    [("wall", walls), ("CPU", cpus)].map(|(unit, values)| (flood_name(file, attached, unit), percentile(values, 50))).into()
+    [("wall", walls), ("CPU", cpus)]
+        .map(|(unit, values)| (flood_name(file, attached, unit), percentile(values, 50)))
+        .into()
 }
 
 async fn bare_floods(floods: &[PathBuf]) -> Figures {
     let mut figures = Figures::new();
     for file in floods {
         let wall = median_of(3, async || {
-            let (mut terminal, mut cat) = OnPty::spawn(CommandBuilder::from_argv(vec!["cat".into(), file.into()]), 120, 40);
+            let (mut terminal, mut cat) =
+                OnPty::spawn(CommandBuilder::from_argv(vec!["cat".into(), file.into()]), 120, 40);
             millis(async { (io::copy(&mut terminal.output, &mut io::sink()), cat.wait()) }).await
         });
         figures.push((flood_name(file, false, "wall"), wall.await));
@@ -106,8 +121,12 @@ async fn echo(program: Program, flood: &Path) -> Figures {
     let mut figures = Figures::new();
     for name in ["Key echo", "Key echo beside a flood"] {
         // Letters that end no escape sequence, so that seeing one means that it was drawn.
-        let times: Vec<_> = b"VWYQ".iter().cycle().take(100).map(|&key| keystroke(&mut terminal, key)).collect();
-        figures.extend([("median", 50), ("p95", 95)].map(|(label, at)| (format!("{name}: {label}, ms"), percentile(times.clone(), at))));
+        let times: Vec<_> =
+            b"VWYQ".iter().cycle().take(100).map(|&key| keystroke(&mut terminal, key)).collect();
+        figures.extend(
+            [("median", 50), ("p95", 95)]
+                .map(|(label, at)| (format!("{name}: {label}, ms"), percentile(times.clone(), at))),
+        );
         subject.run(&other, &format!("for round in $(seq 200); do cat {}; done", flood.display()));
     }
     figures
@@ -117,7 +136,8 @@ fn keystroke(terminal: &mut OnPty, key: u8) -> f64 {
     // SAFETY: the master stays open while `terminal` is borrowed.
     let master = unsafe { BorrowedFd::borrow_raw(terminal.master.as_raw_fd().unwrap()) };
     let (mut buffer, pause) = (vec![0; 1 << 16], Timespec { tv_sec: 0, tv_nsec: 30_000_000 });
-    let mut shows = |key| terminal.output.read(&mut buffer).map(|length| buffer[..length].contains(&key)).unwrap();
+    let mut shows =
+        |key| terminal.output.read(&mut buffer).map(|length| buffer[..length].contains(&key)).unwrap();
     while poll(&mut [PollFd::new(&master, PollFlags::IN)], Some(&pause)).unwrap() > 0 {
         shows(key);
     }
@@ -139,7 +159,8 @@ async fn at_rest(program: Program) -> Figures {
     sleep(3 * SECOND);
     let full_memory = subject.megabytes();
     let mut panes = panes.iter();
-    let read = median_of(50, async || millis(async { subject.read(panes.next().unwrap(), 1000) }).await).await;
+    let read =
+        median_of(50, async || millis(async { subject.read(panes.next().unwrap(), 1000) }).await).await;
     vec![
         ("100 idle panes: CPU, ms/s".into(), idle_cpu),
         ("100 idle panes: memory, MB".into(), idle_memory),
@@ -164,7 +185,11 @@ async fn agents(program: Program) -> Figures {
         }
         ttys.push(tty_of(&subject, &pane));
         subject.run(&pane, &format!("clear; stty raw -echo; ~/{kind} >/dev/null"));
-        let cast = fs::read_to_string(format!("{}/../tests/recordings/{kind}-120x40.cast", env!("CARGO_MANIFEST_DIR"))).unwrap();
+        let cast = fs::read_to_string(format!(
+            "{}/../tests/recordings/{kind}-120x40.cast",
+            env!("CARGO_MANIFEST_DIR")
+        ))
+        .unwrap();
         let events = cast.lines().filter_map(|line| serde_json::from_str::<(f64, char, String)>(line).ok());
         let start = 4.0 + index as f64 * 0.4;
         timeline.extend(events.filter(|event| event.1 == 'o').map(|(at, _, text)| (at - start, index, text)));
@@ -178,7 +203,10 @@ async fn agents(program: Program) -> Figures {
         sleep(Duration::from_secs_f64(*at).saturating_sub(began.elapsed()));
         (&ttys[*index]).write_all(text.as_bytes()).unwrap();
     }
-    vec![("50 agents at work: CPU, ms/s".into(), (subject.cpu_millis() - before) / began.elapsed().as_secs_f64())]
+    vec![(
+        "50 agents at work: CPU, ms/s".into(),
+        (subject.cpu_millis() - before) / began.elapsed().as_secs_f64(),
+    )]
 }
 
 /// From a program's output to the exit of a command that was waiting for it.

@@ -14,7 +14,8 @@ pub enum Kind {
 pub fn output(kind: Kind, enough: impl Fn(usize, usize) -> bool) -> String {
     let seed = std::env::var("HERDR_BENCH_SEED").map_or(1, |seed| seed.parse().expect("a number"));
     let mut random = fastrand::Rng::with_seed(seed);
-    let vocabulary: Vec<String> = (0..4000).map(|_| (0..random.usize(2..10)).map(|_| random.lowercase()).collect()).collect();
+    let vocabulary: Vec<String> =
+        (0..4000).map(|_| (0..random.usize(2..10)).map(|_| random.lowercase()).collect()).collect();
     let (mut text, mut lines) = (String::new(), 0);
     while !enough(text.len(), lines) {
         if let Kind::Redraw = kind {
@@ -24,7 +25,9 @@ pub fn output(kind: Kind, enough: impl Fn(usize, usize) -> bool) -> String {
             let word = &vocabulary[random.usize(..vocabulary.len())];
             match kind {
                 Kind::Cjk => text.extend((0..3).map(|_| random.char('\u{4e00}'..'\u{9000}'))),
-                Kind::Colour if random.u8(..3) == 0 => _ = write!(text, "\x1b[38;5;{}m{word}\x1b[m ", random.u8(..)),
+                Kind::Colour if random.u8(..3) == 0 => {
+                    _ = write!(text, "\x1b[38;5;{}m{word}\x1b[m ", random.u8(..))
+                }
                 _ => _ = write!(text, "{word} "),
             }
         }

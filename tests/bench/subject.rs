@@ -34,7 +34,11 @@ pub struct OnPty {
 }
 
 impl OnPty {
-    pub fn spawn(command: CommandBuilder, cols: u16, rows: u16) -> (Self, Box<dyn portable_pty::Child + Send + Sync>) {
+    pub fn spawn(
+        command: CommandBuilder,
+        cols: u16,
+        rows: u16,
+    ) -> (Self, Box<dyn portable_pty::Child + Send + Sync>) {
         let pair = native_pty_system().openpty(PtySize { cols, rows, ..PtySize::default() }).unwrap();
         let child = pair.slave.spawn_command(command).unwrap();
         let (output, input) = (pair.master.try_clone_reader().unwrap(), pair.master.take_writer().unwrap());
@@ -56,7 +60,8 @@ impl Subject {
         subject.pids = match program {
             Program::Tmux => vec![subject.call(&["display", "-p", "#{pid}"]).trim().parse().unwrap()],
             Program::Herdr => {
-                let ping = subject.home.connect().await.server().ping(herdr_sdk::v1::PingRequest {}).await.unwrap();
+                let ping =
+                    subject.home.connect().await.server().ping(herdr_sdk::v1::PingRequest {}).await.unwrap();
                 ping.get_ref().keeper_pid.into_iter().chain([ping.get_ref().pid]).collect()
             }
         };
@@ -66,9 +71,12 @@ impl Subject {
     /// Starts the server and its first pane.
     pub fn start(&mut self) {
         self.first = match self.program {
-            Program::Tmux => self.call(&["new-session", "-d", "-x", "120", "-y", "40", "-PF", "#{pane_id}"]).trim().into(),
+            Program::Tmux => {
+                self.call(&["new-session", "-d", "-x", "120", "-y", "40", "-PF", "#{pane_id}"]).trim().into()
+            }
             Program::Herdr => {
-                self.children.push(Box::new(self.command(&["server"]).stdout(Stdio::null()).spawn().unwrap()));
+                self.children
+                    .push(Box::new(self.command(&["server"]).stdout(Stdio::null()).spawn().unwrap()));
                 spin(|| self.home.socket().exists().then_some(()));
                 self.new_pane()
             }
@@ -142,7 +150,9 @@ impl Subject {
         let used = |&pid: &u32| {
             let (mut clock, mut time) = (0, libc::timespec { tv_sec: 0, tv_nsec: 0 });
             // SAFETY: each call writes to the one value that it is given.
-            let failed = unsafe { libc::clock_getcpuclockid(pid as i32, &mut clock) | libc::clock_gettime(clock, &mut time) };
+            let failed = unsafe {
+                libc::clock_getcpuclockid(pid as i32, &mut clock) | libc::clock_gettime(clock, &mut time)
+            };
             assert_eq!(failed, 0, "process {pid} has gone");
             time.tv_sec as f64 * 1e3 + time.tv_nsec as f64 / 1e6
         };
@@ -154,11 +164,22 @@ impl Subject {
         let (mut kilobytes, mut shared) = (0, HashMap::new());
         for pid in &self.pids {
             let usage = fs::read_to_string(format!("/proc/{pid}/smaps_rollup")).unwrap();
-            let field = |name| usage.split_whitespace().skip_while(|&word| word != name).nth(1).unwrap().parse::<u64>().unwrap();
+            let field = |name| {
+                usage
+                    .split_whitespace()
+                    .skip_while(|&word| word != name)
+                    .nth(1)
+                    .unwrap()
+                    .parse::<u64>()
+                    .unwrap()
+            };
             kilobytes += field("Pss:") - field("Pss_Shmem:");
             let open = fs::read_dir(format!("/proc/{pid}/fd")).unwrap().flatten().map(|entry| entry.path());
-            let in_memory = open.filter(|fd| fd.read_link().is_ok_and(|name| name.to_string_lossy().starts_with("/memfd:")));
-            shared.extend(in_memory.filter_map(|fd| fd.metadata().ok()).map(|file| (file.ino(), file.blocks() / 2)));
+            let in_memory = open
+                .filter(|fd| fd.read_link().is_ok_and(|name| name.to_string_lossy().starts_with("/memfd:")));
+            shared.extend(
+                in_memory.filter_map(|fd| fd.metadata().ok()).map(|file| (file.ino(), file.blocks() / 2)),
+            );
         }
         (kilobytes + shared.values().sum::<u64>()) as f64 / 1024.0
     }
@@ -175,7 +196,10 @@ impl Drop for Subject {
 
 fn tmux() -> PathBuf {
     let path = std::env::var_os("PATH").unwrap_or_default();
-    std::env::split_paths(&path).map(|dir| dir.join("tmux")).find(|file| file.is_file()).expect("tmux on the PATH")
+    std::env::split_paths(&path)
+        .map(|dir| dir.join("tmux"))
+        .find(|file| file.is_file())
+        .expect("tmux on the PATH")
 }
 
 /// Looks often enough not to blur a figure.

@@ -22,11 +22,7 @@ pub fn write_stubs(proto_root: &Path, out_dir: &Path) -> Result<()> {
     write(&out_dir.join("schema.rs"), schema::tables(&compiler.descriptor_pool())?)?;
     let mut files = compiler.file_descriptor_set();
     files.file.retain(|file| file.package() == "herdr.v1" && file.name() != "herdr/v1/options.proto");
-    tonic_prost_build::configure()
-        .out_dir(out_dir)
-        .btree_map(".")
-        .generate_default_stubs(true)
-        .compile_fds(files)?;
+    tonic_prost_build::configure().out_dir(out_dir).btree_map(".").compile_fds(files)?;
     Ok(())
 }
 

@@ -22,6 +22,8 @@ impl Services {
 
 #[tonic::async_trait]
 impl AgentService for Services {
+    type WaitAgentStream = BoxStream<WaitAgentResponse>;
+
     async fn list_agents(&self, _: Request<ListAgentsRequest>) -> Reply<ListAgentsResponse> {
         let targets = Target::all(&self.hub);
         self.hub.observe(|mux| foreground::refresh_all(&mut mux.tree));

@@ -55,6 +55,10 @@ impl Services {
 
 #[tonic::async_trait]
 impl PaneService for Services {
+    type ExecPaneStream = BoxStream<ExecPaneResponse>;
+    type WatchScreenStream = BoxStream<WatchScreenResponse>;
+    type WatchOutputStream = BoxStream<WatchOutputResponse>;
+
     async fn split_pane(&self, request: Request<SplitPaneRequest>) -> Reply<SplitPaneResponse> {
         let (caller, request) = Caller::split(request);
         let target =

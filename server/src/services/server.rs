@@ -16,6 +16,9 @@ use crate::viewers::{attach, commands, notices};
 
 #[tonic::async_trait]
 impl ServerService for Services {
+    type WatchEventsStream = BoxStream<WatchEventsResponse>;
+    type AttachStream = BoxStream<AttachResponse>;
+
     async fn ping(&self, _: Request<PingRequest>) -> Reply<PingResponse> {
         let keeper = &self.hub.launcher.keeper;
         reply(Ok(PingResponse {

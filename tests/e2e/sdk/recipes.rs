@@ -13,7 +13,8 @@ async fn the_automation_recipes_run() {
     shell.args(["-ec", &script]).current_dir(session.repository("app").await);
 
     let output = Output::of(&mut shell).await;
-    for reply in ["Review the last commit in app", "Make the parser faster in try-three", "listening on 8000"] {
+    for reply in ["Review the last commit in app", "Make the parser faster in try-three", "listening on 8000"]
+    {
         assert!(output.success().contains(reply), "no {reply:?} in {output:#?}");
     }
     assert_eq!(output.stderr, "");
