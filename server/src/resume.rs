@@ -79,9 +79,7 @@ impl Plan {
             }
         };
         _ = hub
-            .unless_stopping(
-                futures_util::stream::iter(self.0).for_each_concurrent(AT_ONCE, |one| resume_one(one)),
-            )
+            .unless_stopping(futures_util::stream::iter(self.0).for_each_concurrent(AT_ONCE, resume_one))
             .await;
     }
 }

@@ -67,7 +67,6 @@ async fn remembers_over_a_restart(agent: RealAgent, decides_state: bool) {
         args: launch.args,
         timeout_ms: Some(120_000),
         no_wait: true,
-        ..Default::default()
     };
     session.agents().start_agent(request).await.unwrap();
     // Codex asks about the new hook as well as about the directory.
