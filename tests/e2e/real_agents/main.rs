@@ -122,6 +122,7 @@ async fn an_approval_between_paste_and_enter_is_not_approved(job: &Job) {
         job.model.release();
     });
     assert_eq!(second.error_code(), "agent_blocked");
-    assert!(job.dialog().await.question.contains(COMMAND));
+    job.until_shown(COMMAND).await;
+    assert_eq!(job.agent("get", &[]).await["agent_status"], "blocked");
     assert!(!job.approval_mark().exists());
 }
