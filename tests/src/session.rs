@@ -183,9 +183,10 @@ impl Session {
     /// Sends SIGKILL to the server and its keeper, as a power cut would.
     pub async fn kill(&mut self) {
         let ping = self.ping().await;
-        // Stopped first, so that neither reacts to the other's death.
+        // Stopped first, so that neither reacts to the other's death. The keeper goes last, since its
+        // death orphans their process group, which wakes a stopped server.
         for signal in [Signal::STOP, Signal::KILL] {
-            ping.keeper_pid.into_iter().chain([ping.pid]).for_each(|pid| send(pid, signal));
+            [ping.pid].into_iter().chain(ping.keeper_pid).for_each(|pid| send(pid, signal));
         }
         self.ended().await;
     }

@@ -42,6 +42,18 @@ fn lists_drafts_and_answered_questions_are_no_dialogs() {
 }
 
 #[test]
+fn claude_is_blocked_while_a_draft_holds_its_dialog_back() {
+    let claude = Catalog::default().kind("claude").unwrap();
+    let rule = "─".repeat(40);
+    let state = |draft: &str| {
+        let hint = "  Send or clear your message to answer · ctrl+s to stash";
+        let output = format!(" Proceed?\n   1. Yes\n   2. No\n\n{hint}\n\n{rule}\n❯ {draft}\n{rule}\n  ⏸ manual mode on");
+        on_terminal(&output, |screen| claude.read(screen).state)
+    };
+    assert_eq!((state("second thoughts"), state("")), (Some(State::Blocked), Some(State::Idle)));
+}
+
+#[test]
 fn a_suggestion_is_no_draft() {
     let claude = Catalog::default().kind("claude").unwrap();
     let rule = "─".repeat(40);
