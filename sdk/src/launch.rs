@@ -5,9 +5,10 @@ use std::path::Path;
 use std::process::Stdio;
 use std::time::Duration;
 
-use tokio::process::Command;
+use tokio::process::{Child, Command};
 use tokio::time::{Instant, sleep};
 
+use crate::v1::PingRequest;
 use crate::{Client, Error, Result, Session};
 
 const PATIENCE: Duration = Duration::from_secs(15);
@@ -32,7 +33,11 @@ pub async fn start(session: &Session, binary: &Path) -> Result<Client> {
         sleep(began.elapsed() / 8).await;
         match Client::connect(session).await {
             Err(error) if error.code == "server_not_running" => {}
-            outcome => return outcome,
+            Err(error) => return Err(error),
+            Ok(client) => {
+                give_way(&mut keeper, &client).await;
+                return Ok(client);
+            }
         }
         if keeper.try_wait().map_err(io_failed)?.is_some() {
             deadline = deadline.min(Instant::now() + RIVAL_PATIENCE);
@@ -43,6 +48,15 @@ pub async fn start(session: &Session, binary: &Path) -> Result<Client> {
         "" => format!("nothing listens on {}", session.socket.display()),
         said => said.to_owned(),
     }))
+}
+
+/// Ends our attempt if another has won. It could still be after the lock, and undo a stop that follows.
+async fn give_way(ours: &mut Child, client: &Client) {
+    let winner =
+        client.server().ping(PingRequest {}).await.ok().and_then(|ping| ping.into_inner().keeper_pid);
+    if winner.is_some() && winner != ours.id() {
+        _ = ours.kill().await;
+    }
 }
 
 /// Gives the process no controlling terminal, so that it neither prompts there nor dies with it.

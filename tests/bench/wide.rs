@@ -238,7 +238,7 @@ async fn viewers(rows: &mut Rows, count: usize) {
 async fn paste(rows: &mut Rows, bytes: usize) {
     let session = Session::start().await;
     let pane = session.shell().await;
-    let text = samples::output(Kind::Log, |length, _| length >= bytes);
+    let text = samples::output(Kind::Log, |length, _| length >= bytes) + ".";
     session
         .run(&pane, &format!("stty raw -echo; echo GO$?; head -c {} >/dev/null; echo END$?", text.len()))
         .await;

@@ -155,10 +155,7 @@ impl Parameter {
             (Some(file), Kind::Bytes) => json::of_bytes(&read_input(file)?),
             (Some("-"), _) if self.stdin => {
                 let text = String::from_utf8(read_input("-")?);
-                let text =
-                    text.map_err(|error| Failure::text(format!("standard input is not text: {error}")))?;
-                // As `$(…)` does: the command presses Enter itself.
-                text.trim_end_matches(['\r', '\n']).into()
+                text.map_err(|error| Failure::text(format!("standard input is not text: {error}")))?.into()
             }
             (Some(path), _) if self.is_path => absolute(path, &invocation.host()?)?.into(),
             _ => value,

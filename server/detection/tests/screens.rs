@@ -47,7 +47,9 @@ fn claude_is_blocked_while_a_draft_holds_its_dialog_back() {
     let rule = "─".repeat(40);
     let state = |draft: &str| {
         let hint = "  Send or clear your message to answer · ctrl+s to stash";
-        let output = format!(" Proceed?\n   1. Yes\n   2. No\n\n{hint}\n\n{rule}\n❯ {draft}\n{rule}\n  ⏸ manual mode on");
+        let output = format!(
+            " Proceed?\n   1. Yes\n   2. No\n\n{hint}\n\n{rule}\n❯ {draft}\n{rule}\n  ⏸ manual mode on"
+        );
         on_terminal(&output, |screen| claude.read(screen).state)
     };
     assert_eq!((state("second thoughts"), state("")), (Some(State::Blocked), Some(State::Idle)));

@@ -241,7 +241,10 @@ impl PaneService for Services {
 
     async fn run_in_pane(&self, request: Request<RunInPaneRequest>) -> Reply<RunInPaneResponse> {
         let RunInPaneRequest { pane_id, text } = request.into_inner();
-        reply(self.pty(&pane_id)?.run(text).await.map(|()| RunInPaneResponse {}))
+        // Enter takes the place of a last line end, such as piped text has.
+        reply(
+            self.pty(&pane_id)?.run(text.trim_end_matches(['\r', '\n'])).await.map(|()| RunInPaneResponse {}),
+        )
     }
 
     async fn send_input(&self, request: Request<SendInputRequest>) -> Reply<SendInputResponse> {

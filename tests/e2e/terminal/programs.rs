@@ -52,11 +52,11 @@ async fn keys_and_pastes_follow_the_programs_modes() {
 async fn a_dash_sends_standard_input() {
     let session = Session::start().await;
     let pane = recorder(&session, "input", "").await;
-    for (command, text) in [("send-text", "-a\n'b' "), ("run", "ls\n")] {
+    for (command, text) in [("send-text", "-a\n'b'\n"), ("run", "ls\n")] {
         let stdin = File::open(session.write(command, text)).unwrap();
         Output::of(session.command(&["pane", command, &pane, "-"]).stdin(stdin)).await.success();
     }
-    assert_eq!(recorded(&session, "input", 10).await, "-a\n'b' ls\r");
+    assert_eq!(recorded(&session, "input", 10).await, "-a\n'b'\nls\r");
 }
 
 #[tokio::test]
