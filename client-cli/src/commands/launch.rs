@@ -9,7 +9,7 @@ use serde_json::json;
 
 use crate::catalog::Written;
 use crate::invocation::{Invocation, block_on, switch};
-use crate::output::{Failure, Outcome, plain, print};
+use crate::output::{Failure, Outcome, plain, print, warn};
 use crate::{fleet, rpc};
 
 pub const SKILL: &str = include_str!("skill.md");
@@ -41,6 +41,12 @@ fn root_args(command: Command) -> Command {
         switch("default-config", "Print a config file with every setting and its default."),
         switch("skill", "Print a guide to these commands, written for an agent."),
         switch("no-session", "").hide(true),
+        // Herdr 0.8.2 needed these with `--remote`.
+        switch("handoff", "").hide(true),
+        Arg::new("remote-keybindings")
+            .long("remote-keybindings")
+            .value_parser(["local", "server"])
+            .hide(true),
     ])
 }
 
@@ -54,6 +60,9 @@ fn root(invocation: &Invocation) -> Outcome {
             "--no-session is gone: use `herdr --session NAME`, and end it with `herdr session stop NAME`",
         ))
     } else {
+        if invocation.text("remote-keybindings") == Some("server") {
+            warn("note: keys always come from this machine's config");
+        }
         open(invocation.host()?)
     }
 }

@@ -47,7 +47,9 @@ impl Echo {
         let begins = |&start: &usize| {
             let is_long_enough = |&(length, ..): &(usize, u64, u64)| length >= self.letters.min(ENDS);
             let first = joined(start).take(ENDS).find(is_long_enough);
-            !pages::words(&rows[start]).is_empty() && first.is_some_and(|(_, head, _)| head == self.head)
+            // A row that goes on past the prompt's end is an answer that begins by restating it.
+            (1..=self.letters).contains(&pages::words(&rows[start]).len())
+                && first.is_some_and(|(_, head, _)| head == self.head)
         };
         let start = (0..rows.len()).rfind(begins)?;
         let mut within = joined(start).take_while(|&(length, ..)| length <= self.letters);
@@ -77,5 +79,11 @@ mod tests {
         assert_eq!(end("Explain the whole of something longer", screen), Some(3));
         assert_eq!(end("hi", screen), Some(1));
         assert_eq!(end("?", screen), None);
+    }
+
+    #[test]
+    fn an_answer_that_begins_with_the_prompt_is_no_echo() {
+        let screen = "> Review the last commit\nReview the last commit: it is fine.";
+        assert_eq!(end("Review the last commit", screen), Some(1));
     }
 }

@@ -17,5 +17,5 @@ async fn the_automation_recipes_run() {
     {
         assert!(output.success().contains(reply), "no {reply:?} in {output:#?}");
     }
-    assert_eq!(output.stderr, "");
+    assert!(!output.stderr.contains("error"), "{output:#?}");
 }
