@@ -14,6 +14,8 @@ use crate::hub::Hub;
 use crate::mux::{find, records};
 
 const KEPT_BYTES: usize = 8 << 20;
+/// What keeping an event costs beyond its bytes: its place in the queue, and the allocator's header.
+const OVERHEAD_BYTES: usize = 48;
 
 /// Numbers are set aside in the state file this many at a time, so that a restart never repeats one.
 const BLOCK: u64 = 1_000_000;
@@ -44,11 +46,11 @@ impl EventLog {
         for kind in events {
             seq += 1;
             let encoded = pb::Event { seq, kind: Some(kind) }.encode_to_vec();
-            self.kept_bytes += encoded.len();
+            self.kept_bytes += encoded.len() + OVERHEAD_BYTES;
             self.kept.push_back(encoded.into());
         }
         while self.kept_bytes > KEPT_BYTES {
-            self.kept_bytes -= self.kept.pop_front().map_or(0, |oldest| oldest.len());
+            self.kept_bytes -= self.kept.pop_front().map_or(0, |oldest| oldest.len() + OVERHEAD_BYTES);
         }
         self.last.send_if_modified(|last| std::mem::replace(last, seq) != seq);
     }
