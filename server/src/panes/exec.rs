@@ -8,6 +8,7 @@ use herdr_proto::{Error, Result};
 use tokio_stream::{Stream, StreamExt};
 
 use super::create::{self, NewPane};
+use super::exit;
 use crate::hub::Hub;
 use crate::mux::{Axis, Beside, TerminalId, find, records};
 
@@ -39,7 +40,7 @@ pub async fn exec(
             let next = async {
                 match output.next().await {
                     Some(bytes) => Ok(Kind::Output(bytes)),
-                    None => process.exited().await.map(Kind::ExitCode).ok_or_else(|| {
+                    None => exit::dealt_with(&hub, terminal, &process).await.map(Kind::ExitCode).ok_or_else(|| {
                         Error::failed("pane_closed", "the pane closed before the command's exit code was known")
                     }),
                 }

@@ -9,7 +9,24 @@ use super::{Launch, Process, install, notice};
 use crate::hub::Hub;
 use crate::mux::TerminalId;
 
+/// The exit code, once the pane has closed or has its shell, so that the next call finds it so.
+pub async fn dealt_with(hub: &Hub, terminal: TerminalId, process: &Process) -> ExitCode {
+    let exit_code = process.exited().await;
+    loop {
+        let finished = hub.launcher.exit_finished.notified();
+        if hub.read(|mux| Some(mux.tree.pane(terminal)?.process.as_ref()?.pid)) != Some(process.pid) {
+            return exit_code;
+        }
+        finished.await;
+    }
+}
+
 pub async fn finish(hub: &Arc<Hub>, terminal: TerminalId, process: &Process, exit_code: ExitCode) {
+    close_or_start_shell(hub, terminal, process, exit_code).await;
+    hub.launcher.exit_finished.notify_waiters();
+}
+
+async fn close_or_start_shell(hub: &Arc<Hub>, terminal: TerminalId, process: &Process, exit_code: ExitCode) {
     process.pty.drain().await;
     if hub.stopping.is_cancelled() {
         return;

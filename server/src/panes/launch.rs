@@ -12,7 +12,7 @@ use herdr_pty::{Pty, PtyOptions};
 use herdr_sdk::config::{Config, ShellMode};
 use herdr_terminal::{Signal, Size};
 use parking_lot::Mutex;
-use tokio::sync::{RwLock, mpsc, watch};
+use tokio::sync::{Notify, RwLock, mpsc, watch};
 
 use crate::hub::Hub;
 use crate::mux::{Pane, TerminalId, records};
@@ -103,6 +103,8 @@ pub struct Launcher {
     pub keeper: Keeper,
     /// What everything that we start gets in its environment.
     pub session_env: Vec<(String, String)>,
+    /// Some pane whose process ended has closed, or has got its shell.
+    pub exit_finished: Notify,
     running: Mutex<HashMap<String, Running>>,
     /// Shared by every start that is under way.
     starting: RwLock<()>,
@@ -127,6 +129,7 @@ impl Launcher {
         Self {
             keeper,
             session_env,
+            exit_finished: Notify::new(),
             running: Mutex::default(),
             starting: RwLock::default(),
             last_terminal: Mutex::new(0),
