@@ -2,17 +2,16 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
-use std::os::fd::BorrowedFd;
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use portable_pty::CommandBuilder;
+use herdr_tests::{OnPty, Session};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use crate::samples::{self, Kind};
-use crate::subject::{OnPty, Program, Subject, spin};
+use crate::subject::{Program, Subject, spin};
 use crate::{Figures, median_of, millis, percentile, shown};
 
 const SECOND: Duration = Duration::from_secs(1);
@@ -79,7 +78,7 @@ async fn flood(program: Program, file: &Path, attached: bool) -> Figures {
     let mut subject = Subject::started(program).await;
     if attached {
         let mut terminal = subject.attach();
-        std::thread::spawn(move || (io::copy(&mut terminal.output, &mut io::sink()), terminal));
+        std::thread::spawn(move || io::copy(&mut terminal, &mut io::sink()));
         sleep(SECOND);
     }
     let (mut walls, mut cpus) = (Vec::new(), Vec::new());
@@ -101,12 +100,11 @@ async fn flood(program: Program, file: &Path, attached: bool) -> Figures {
 }
 
 async fn bare_floods(floods: &[PathBuf]) -> Figures {
-    let mut figures = Figures::new();
+    let (home, mut figures) = (Session::prepare(), Figures::new());
     for file in floods {
         let wall = median_of(3, async || {
-            let (mut terminal, mut cat) =
-                OnPty::spawn(CommandBuilder::from_argv(vec!["cat".into(), file.into()]), 120, 40);
-            millis(async { (io::copy(&mut terminal.output, &mut io::sink()), cat.wait()) }).await
+            let mut cat = OnPty::spawn(&home, [Path::new("cat"), file], (120, 40));
+            millis(async { (io::copy(&mut cat.terminal(), &mut io::sink()), cat.child.wait()) }).await
         });
         figures.push((flood_name(file, false, "wall"), wall.await));
     }
@@ -115,14 +113,13 @@ async fn bare_floods(floods: &[PathBuf]) -> Figures {
 
 async fn echo(program: Program, flood: &Path) -> Figures {
     let mut subject = Subject::started(program).await;
-    let (mut terminal, other) = (subject.attach(), subject.new_pane());
+    let (terminal, other) = (subject.attach(), subject.new_pane());
     subject.run(&subject.first, "clear; cat");
     sleep(SECOND);
     let mut figures = Figures::new();
     for name in ["Key echo", "Key echo beside a flood"] {
         // Letters that end no escape sequence, so that seeing one means that it was drawn.
-        let times: Vec<_> =
-            b"VWYQ".iter().cycle().take(100).map(|&key| keystroke(&mut terminal, key)).collect();
+        let times: Vec<_> = b"VWYQ".iter().cycle().take(100).map(|&key| keystroke(&terminal, key)).collect();
         figures.extend(
             [("median", 50), ("p95", 95)]
                 .map(|(label, at)| (format!("{name}: {label}, ms"), percentile(times.clone(), at))),
@@ -132,17 +129,15 @@ async fn echo(program: Program, flood: &Path) -> Figures {
     figures
 }
 
-fn keystroke(terminal: &mut OnPty, key: u8) -> f64 {
-    // SAFETY: the master stays open while `terminal` is borrowed.
-    let master = unsafe { BorrowedFd::borrow_raw(terminal.master.as_raw_fd().unwrap()) };
+fn keystroke(mut terminal: &File, key: u8) -> f64 {
     let (mut buffer, pause) = (vec![0; 1 << 16], Timespec { tv_sec: 0, tv_nsec: 30_000_000 });
     let mut shows =
-        |key| terminal.output.read(&mut buffer).map(|length| buffer[..length].contains(&key)).unwrap();
-    while poll(&mut [PollFd::new(&master, PollFlags::IN)], Some(&pause)).unwrap() > 0 {
+        move |key| terminal.read(&mut buffer).map(|length| buffer[..length].contains(&key)).unwrap();
+    while poll(&mut [PollFd::new(terminal, PollFlags::IN)], Some(&pause)).unwrap() > 0 {
         shows(key);
     }
     let began = Instant::now();
-    terminal.input.write_all(&[key]).unwrap();
+    terminal.write_all(&[key]).unwrap();
     while !shows(key) {}
     began.elapsed().as_secs_f64() * 1e3
 }

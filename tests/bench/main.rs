@@ -1,23 +1,30 @@
-//! The benchmark (Linux only). `beside` runs Herdr next to tmux and a bare PTY, and `wide` runs it at
-//! ordinary size and at ten times that. With no argument, both run.
+//! The benchmark (Linux only). `beside` runs Herdr next to tmux and a bare PTY, `wide` runs it at
+//! ordinary size and at ten times that, and `remote` does the same over SSH. With no argument, all run.
 
 mod beside;
+mod rows;
 mod samples;
+mod stage;
 mod subject;
 mod wide;
 
 use std::time::Instant;
 
+const PARTS: [&str; 3] = ["beside", "wide", "remote"];
+
 #[tokio::main(flavor = "current_thread")]
 async fn main() {
     let wanted: Vec<_> = std::env::args().skip(1).filter(|arg| !arg.starts_with("--")).collect();
     let wants = |part: &str| wanted.is_empty() || wanted.iter().any(|arg| arg == part);
-    assert!(wants("beside") || wants("wide"), "the parts are `beside` and `wide`");
+    assert!(PARTS.into_iter().any(wants), "the parts are {PARTS:?}");
     if wants("beside") {
         beside::run().await;
     }
     if wants("wide") {
-        wide::run().await;
+        wide::run(None).await;
+    }
+    if wants("remote") {
+        wide::run(Some(&stage::Laptop::new().await)).await;
     }
 }
 

@@ -1,15 +1,13 @@
 //! Herdr or tmux in a home of its own, driven only through its command line.
 
 use std::collections::HashMap;
-use std::fs;
-use std::io::{Read, Write};
+use std::fs::{self, File};
 use std::os::unix::fs::MetadataExt;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use herdr_tests::Session;
-use portable_pty::{CommandBuilder, MasterPty, PtySize, native_pty_system};
+use herdr_tests::{OnPty, Session};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Program {
@@ -24,26 +22,6 @@ pub struct Subject {
     /// Its server's processes and its clients.
     pids: Vec<u32>,
     children: Vec<Box<dyn portable_pty::Child + Send + Sync>>,
-}
-
-/// A program on a PTY of our own.
-pub struct OnPty {
-    pub output: Box<dyn Read + Send>,
-    pub input: Box<dyn Write + Send>,
-    pub master: Box<dyn MasterPty + Send>,
-}
-
-impl OnPty {
-    pub fn spawn(
-        command: CommandBuilder,
-        cols: u16,
-        rows: u16,
-    ) -> (Self, Box<dyn portable_pty::Child + Send + Sync>) {
-        let pair = native_pty_system().openpty(PtySize { cols, rows, ..PtySize::default() }).unwrap();
-        let child = pair.slave.spawn_command(command).unwrap();
-        let (output, input) = (pair.master.try_clone_reader().unwrap(), pair.master.take_writer().unwrap());
-        (Self { output, input, master: pair.master }, child)
-    }
 }
 
 impl Subject {
@@ -134,15 +112,13 @@ impl Subject {
         text.trim().to_owned()
     }
 
-    /// Starts the interactive client.
-    pub fn attach(&mut self) -> OnPty {
+    /// Starts the interactive client, and returns its terminal.
+    pub fn attach(&mut self) -> File {
         let argv = self.argv(if self.program == Program::Herdr { &[] } else { &["attach"] });
-        let mut command = CommandBuilder::from_argv(argv.into_iter().map(Into::into).collect());
-        command.env_clear();
-        self.home.env().iter().for_each(|(name, value)| command.env(name, value));
-        let (terminal, client) = OnPty::spawn(command, 160, 45);
-        self.pids.extend(client.process_id());
-        self.children.push(client);
+        let client = OnPty::spawn(&self.home, argv, (160, 45));
+        let terminal = client.terminal();
+        self.pids.extend(client.child.process_id());
+        self.children.push(client.child);
         terminal
     }
 

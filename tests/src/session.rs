@@ -222,6 +222,11 @@ impl Session {
         eventually("the server to listen", async || Client::connect(&self.paths).await.ok()).await
     }
 
+    /// Makes this session's calls through another connection, such as one over SSH.
+    pub fn use_client(&mut self, client: Client) {
+        self.client = Some(client);
+    }
+
     /// Any program, in the home and with the session's environment. It is killed when dropped.
     pub fn program(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);

@@ -2,7 +2,6 @@
 
 use std::fs::File;
 use std::io::{Read, Write};
-use std::os::fd::BorrowedFd;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -10,20 +9,20 @@ use herdr_sdk::proto::width::text_width;
 use herdr_sdk::v1 as pb;
 use herdr_terminal::{Size, Terminal};
 use parking_lot::Mutex;
-use portable_pty::{Child, CommandBuilder, MasterPty, PtySize};
 use rustix::process::{Pid, Signal, kill_process};
+use tokio::sync::Notify;
 
-use crate::{PATIENCE, Session, binary};
+use crate::{OnPty, PATIENCE, Session, binary};
 
 /// A column and a row, from 0.
 pub type Cell = (u16, u16);
 
 /// A client and its terminal. Its methods panic on failure, showing the screen. Dropping it kills the client.
 pub struct Tui {
-    child: Box<dyn Child + Send + Sync>,
-    master: Box<dyn MasterPty + Send>,
+    client: OnPty,
     keyboard: File,
     outer: Arc<Mutex<Outer>>,
+    has_written: Arc<Notify>,
 }
 
 struct Outer {
@@ -41,21 +40,13 @@ impl Tui {
     }
 
     pub fn spawn(session: &Session, args: &[&str], (cols, rows): Cell) -> Self {
-        let pair =
-            portable_pty::native_pty_system().openpty(PtySize { rows, cols, ..PtySize::default() }).unwrap();
-        let mut command = CommandBuilder::new(binary());
-        command.args(args);
-        command.cwd(session.home());
-        command.env_clear();
-        command.env("TERM", "xterm-256color");
-        session.env().iter().for_each(|(name, value)| command.env(name, value));
-        let child = pair.slave.spawn_command(command).unwrap();
-        // SAFETY: the master is open, and outlives this borrow.
-        let master = unsafe { BorrowedFd::borrow_raw(pair.master.as_raw_fd().unwrap()) };
-        let [keyboard, mut display] = [(); 2].map(|()| File::from(master.try_clone_to_owned().unwrap()));
+        let argv = [binary()].into_iter().chain(args.iter().map(Into::into));
+        let client = OnPty::spawn(session, argv, (cols, rows));
+        let (keyboard, mut display) = (client.terminal(), client.terminal());
         let terminal = Terminal::new(Size { cols, rows }, 0);
         let outer = Arc::new(Mutex::new(Outer { terminal, written: Vec::new() }));
-        let shared = outer.clone();
+        let has_written = Arc::new(Notify::new());
+        let (shared, wrote) = (outer.clone(), has_written.clone());
         std::thread::spawn(move || {
             let mut chunk = [0; 16 << 10];
             while let Ok(length @ 1..) = display.read(&mut chunk) {
@@ -63,9 +54,11 @@ impl Tui {
                 outer.written.extend_from_slice(&chunk[..length]);
                 outer.terminal.feed(&chunk[..length]);
                 let _ = display.write_all(&outer.terminal.take_replies());
+                drop(outer);
+                wrote.notify_waiters();
             }
         });
-        Self { child, master: pair.master, keyboard, outer }
+        Self { client, keyboard, outer, has_written }
     }
 
     pub fn send(&self, bytes: impl AsRef<[u8]>) {
@@ -109,7 +102,7 @@ impl Tui {
     pub fn resize(&self, (cols, rows): Cell) {
         let mut outer = self.outer.lock();
         outer.terminal.resize(Size { cols, rows });
-        self.master.resize(PtySize { rows, cols, ..PtySize::default() }).unwrap();
+        self.client.resize((cols, rows));
     }
 
     pub fn rows(&self) -> Vec<pb::Row> {
@@ -140,13 +133,15 @@ impl Tui {
     pub async fn until(&self, what: &str, mut test: impl FnMut(&str) -> bool) -> String {
         let deadline = Instant::now() + PATIENCE / 2;
         loop {
+            let written = self.has_written.notified();
             let is_whole = || !self.terminal(|terminal| terminal.mid_update());
             let (before, screen, after) = (is_whole(), self.screen(), is_whole());
             if before && after && test(&screen) {
                 return screen;
             }
             assert!(Instant::now() < deadline, "waited in vain for {what}:\n{screen}");
-            tokio::time::sleep(Duration::from_millis(10)).await;
+            // A test may also look at things other than the screen.
+            _ = tokio::time::timeout(Duration::from_millis(100), written).await;
         }
     }
 
@@ -168,7 +163,7 @@ impl Tui {
     }
 
     pub fn pid(&self) -> u32 {
-        self.child.process_id().unwrap()
+        self.client.child.process_id().unwrap()
     }
 
     pub fn signal(&self, signal: Signal) {
@@ -182,15 +177,17 @@ impl Tui {
     }
 
     pub async fn exit_code(&mut self) -> u32 {
-        crate::eventually("the client to exit", async || self.child.try_wait().unwrap()).await.exit_code()
+        crate::eventually("the client to exit", async || self.client.child.try_wait().unwrap())
+            .await
+            .exit_code()
     }
 }
 
 impl Drop for Tui {
     fn drop(&mut self) {
-        if let Ok(None) = self.child.try_wait() {
+        if let Ok(None) = self.client.child.try_wait() {
             self.signal(Signal::KILL);
-            let _ = self.child.wait();
+            let _ = self.client.child.wait();
         }
     }
 }
