@@ -11,9 +11,10 @@ use herdr_proto::{Error, Result, v1 as pb};
 use super::shell::{self, Command};
 use super::target::{check_name, enter, pane_by_id};
 use super::wait::Change;
-use super::{Monitor, Target, catalog, now, sleep_until};
+use super::{Monitor, Target, catalog, instant, now, sleep_until};
 use crate::hub::Hub;
 use crate::mux::TerminalId;
+use crate::panes::exit;
 
 pub const DEFAULT_TIMEOUT: Millis = 30_000;
 /// How long a shell that is still starting gets to reach its prompt.
@@ -60,6 +61,14 @@ pub async fn start(hub: &Arc<Hub>, request: pb::StartAgentRequest) -> Result<pb:
     let terminal = terminal.ok_or_else(|| {
         Error::not_found("agent_pane_not_found", format!("pane {} not found", one_line(&request.pane_id, 80)))
     })?;
+    let deadline = now() + timeout;
+    let set_up = tokio::time::timeout_at(instant(deadline), exit::shell_takes_over(hub, terminal));
+    hub.unless_stopping(set_up).await?.map_err(|_| {
+        let message =
+            format!("pane {} is still running its set-up command; give a longer timeout", request.pane_id);
+        Error::refused("agent_pane_busy", message)
+    })?;
+    let timeout = deadline.saturating_sub(now());
     let argv: Vec<_> = [kind.executable.clone()].into_iter().chain(request.args).collect();
     let launch =
         Launch { name: Some(request.name), kind, argv: argv.clone(), cwd: None, session: None, timeout };

@@ -1,13 +1,19 @@
 //! What becomes of a pane when its process ends.
 
 use std::sync::Arc;
+use std::time::Duration;
 
+use herdr_proto::Result;
 use herdr_proto::v1::{self as pb, event::Kind};
+use herdr_pty::Pty;
 
 use super::launch::ExitCode;
 use super::{Launch, Process, install, notice};
 use crate::hub::Hub;
-use crate::mux::TerminalId;
+use crate::mux::{TerminalId, find};
+
+/// A command can close its terminal and go on running, so a shell is not awaited for ever.
+const CHANGE_OVER: Duration = Duration::from_secs(5);
 
 /// The exit code, once the pane has closed or has its shell, so that the next call finds it so.
 pub async fn dealt_with(hub: &Hub, terminal: TerminalId, process: &Process) -> ExitCode {
@@ -19,6 +25,26 @@ pub async fn dealt_with(hub: &Hub, terminal: TerminalId, process: &Process) -> E
         }
         finished.await;
     }
+}
+
+/// Waits until a command that a shell is to follow, such as a worktree's set-up, has given way to it.
+pub async fn shell_takes_over(hub: &Hub, terminal: TerminalId) {
+    let leaving = hub.read(|mux| {
+        let pane = mux.tree.pane(terminal)?;
+        pane.process.clone().filter(|process| pane.keep_open || process.has_exited())
+    });
+    if let Some(process) = leaving {
+        dealt_with(hub, terminal, &process).await;
+    }
+}
+
+/// Where input goes. A caller who has just seen a command end means the shell that follows it.
+pub async fn pty_for_input(hub: &Hub, terminal: TerminalId) -> Result<Arc<Pty>> {
+    let current = || hub.read(|mux| find::still(&mux.tree, terminal)?.pty());
+    if current()?.activity().borrow().closed {
+        _ = tokio::time::timeout(CHANGE_OVER, shell_takes_over(hub, terminal)).await;
+    }
+    current()
 }
 
 pub async fn finish(hub: &Arc<Hub>, terminal: TerminalId, process: &Process, exit_code: ExitCode) {

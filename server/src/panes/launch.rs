@@ -69,6 +69,10 @@ impl Process {
         }
     }
 
+    pub fn has_exited(&self) -> bool {
+        self.exit.borrow().is_some()
+    }
+
     /// Resolves when the process has ended, or has been told to.
     pub async fn exited(&self) -> ExitCode {
         self.exit.clone().wait_for(Option::is_some).await.ok().and_then(|exit| exit.flatten())

@@ -2,7 +2,7 @@
 
 pub mod create;
 pub mod exec;
-mod exit;
+pub mod exit;
 pub mod foreground;
 mod launch;
 pub mod output;

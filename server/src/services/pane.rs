@@ -14,15 +14,23 @@ use crate::agents::report;
 use crate::mux::arrange::{self, Destination};
 use crate::mux::{Beside, Caller, Mux, TerminalId, Tree, find, records};
 use crate::panes::create::{self, NewPane};
-use crate::panes::{exec, foreground, output};
+use crate::panes::{exec, exit, foreground, output};
 
 impl Services {
     fn pty(&self, pane_id: &str) -> Result<Arc<Pty>> {
         self.hub.read(|Mux { tree, .. }| tree[find::pane(tree, pane_id)?].pty())
     }
 
+    async fn pty_for_input(&self, pane_id: &str) -> Result<Arc<Pty>> {
+        exit::pty_for_input(&self.hub, self.hub.read(|mux| find::pane(&mux.tree, pane_id))?).await
+    }
+
     async fn send(&self, pane_id: &str, inputs: Vec<Input>) -> Result<()> {
-        self.pty(pane_id)?.send(inputs).await
+        self.pty_for_input(pane_id).await?.send(inputs).await
+    }
+
+    fn reader(&self, pane_id: &str) -> Result<output::Reader> {
+        self.hub.read(|Mux { tree, .. }| output::Reader::of(&tree[find::pane(tree, pane_id)?]))
     }
 
     /// Changes the named, calling or focused pane.
@@ -242,9 +250,8 @@ impl PaneService for Services {
     async fn run_in_pane(&self, request: Request<RunInPaneRequest>) -> Reply<RunInPaneResponse> {
         let RunInPaneRequest { pane_id, text } = request.into_inner();
         // Enter takes the place of a last line end, such as piped text has.
-        reply(
-            self.pty(&pane_id)?.run(text.trim_end_matches(['\r', '\n'])).await.map(|()| RunInPaneResponse {}),
-        )
+        let line = text.trim_end_matches(['\r', '\n']);
+        reply(self.pty_for_input(&pane_id).await?.run(line).await.map(|()| RunInPaneResponse {}))
     }
 
     async fn send_input(&self, request: Request<SendInputRequest>) -> Reply<SendInputResponse> {
@@ -266,8 +273,7 @@ impl PaneService for Services {
 
     async fn read_pane(&self, request: Request<ReadPaneRequest>) -> Reply<ReadPaneResponse> {
         let request = request.into_inner();
-        let reader =
-            self.hub.read(|mux| output::Reader::of(&mux.tree[find::pane(&mux.tree, &request.pane_id)?]))?;
+        let reader = self.reader(&request.pane_id)?;
         reply(Ok(ReadPaneResponse {
             read: Some(reader.read(request.source(), request.format(), request.lines).await),
         }))
@@ -275,8 +281,7 @@ impl PaneService for Services {
 
     async fn wait_for_output(&self, request: Request<WaitForOutputRequest>) -> Reply<WaitForOutputResponse> {
         let request = request.into_inner();
-        let reader =
-            self.hub.read(|mux| output::Reader::of(&mux.tree[find::pane(&mux.tree, &request.pane_id)?]))?;
+        let reader = self.reader(&request.pane_id)?;
         reply(self.hub.unless_stopping(reader.wait(&request)).await?)
     }
 

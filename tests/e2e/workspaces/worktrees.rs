@@ -1,5 +1,6 @@
 use std::path::{Path, PathBuf};
 
+use herdr_sdk::v1 as pb;
 use herdr_tests::{Output, Session};
 
 use crate::{call, herdr, listed, refusal};
@@ -64,6 +65,28 @@ async fn a_new_checkout_gets_the_chosen_files_and_the_set_up_command() {
     let path = create(&session, "--cwd app").await;
     session.wait_for("w2:p1", "set up with key for app").await;
     assert!(!path.join("cache").exists());
+}
+
+#[tokio::test]
+async fn the_shell_after_the_set_up_command_gets_the_next_line_and_a_waiting_agent() {
+    let session = Session::with_config("worktrees.setup_command = 'read go'").await;
+    session.repository("app").await;
+    session.script("codex", r"printf '\033]7501;state=idle\033\\> '; read prompt");
+    let exits = pb::WatchEventsRequest { types: vec!["pane_exited".into()], ..Default::default() };
+    let mut exits = session.server().watch_events(exits).await.unwrap().into_inner();
+    exits.message().await.unwrap();
+    create(&session, "--cwd app").await;
+    session.run("w2:p1", "go").await;
+    exits.message().await.unwrap();
+    session.run("w2:p1", "echo $((6*7))").await;
+    session.wait_for("w2:p1", "42").await;
+
+    create(&session, "--cwd app").await;
+    let start = ["agent", "start", "coder", "--kind", "codex", "--pane", "w3:p1"];
+    let too_soon = session.cli(&[&start[..], &["--timeout", "3001"]].concat()).await;
+    assert!(too_soon.stderr.contains("still running its set-up command"), "{too_soon:?}");
+    let (started, ()) = tokio::join!(session.cli(&start), session.run("w3:p1", "go"));
+    assert_eq!(started.result()["agent"]["agent_status"], "idle");
 }
 
 #[tokio::test]
