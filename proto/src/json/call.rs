@@ -6,7 +6,7 @@ use tonic::client::{Grpc, GrpcService};
 use tonic::codec::{Codec, DecodeBuf, Decoder, EncodeBuf, Encoder};
 use tonic::codegen::http::uri::PathAndQuery;
 use tonic::codegen::{Body, StdError};
-use tonic::{Request, Status, Streaming};
+use tonic::{Extensions, Request, Status, Streaming};
 
 use crate::schema::Method;
 use crate::{Error, MAX_REQUEST_BYTES, Result};
@@ -24,14 +24,17 @@ where
     let mut grpc = Grpc::new(transport).max_decoding_message_size(usize::MAX);
     grpc.ready().await.map_err(|error| Error::unavailable(error.into()))?;
     let path = PathAndQuery::from_static(method.path);
-    let stream = grpc.server_streaming(Request::new(request), path, Verbatim).await?.into_inner();
-    Ok(Replies { method, stream })
+    let (_, stream, extensions) =
+        grpc.server_streaming(Request::new(request), path, Verbatim).await?.into_parts();
+    Ok(Replies { method, stream, extensions })
 }
 
 /// The responses to one call.
 pub struct Replies {
     method: &'static Method,
     stream: Streaming<Bytes>,
+    /// What a handler in this same process attached to its response.
+    pub extensions: Extensions,
 }
 
 impl Replies {

@@ -37,7 +37,10 @@ pub struct Activity {
 }
 
 /// Runs `work` here if it is `quick`, and otherwise where it cannot hold up typing.
-async fn off_thread_unless<T: Send + 'static>(quick: bool, work: impl FnOnce() -> T + Send + 'static) -> T {
+pub async fn off_thread_unless<T: Send + 'static>(
+    quick: bool,
+    work: impl FnOnce() -> T + Send + 'static,
+) -> T {
     if quick {
         return work();
     }

@@ -7,6 +7,7 @@ use herdr_proto::v1::output_match::Kind;
 use herdr_proto::v1::{self as pb, OutputSince};
 use herdr_proto::{Error, Result};
 use herdr_terminal::{Terminal, Transcript};
+use memchr::memmem;
 use parking_lot::Mutex;
 use tokio::sync::oneshot;
 
@@ -47,6 +48,17 @@ impl Pattern {
         }
     }
 
+    /// The first of these lines that matches.
+    fn first_in<'a>(&self, lines: &'a str) -> Option<&'a str> {
+        // One search of them all is far quicker than a search of each.
+        let from = match self {
+            Self::Text(text) => memmem::find(lines.as_bytes(), text.as_bytes())?,
+            Self::Regex(_) => 0,
+        };
+        let line_start = lines[..from].rfind('\n').map_or(0, |end| end + 1);
+        lines[line_start..].lines().find(|line| self.matches(line))
+    }
+
     async fn find_in(self: Arc<Self>, transcript: Transcript, lines: Option<u32>) -> Option<String> {
         let quick = transcript.is_quick_to_search(lines);
         off_thread_unless(quick, move || transcript.find_line(lines, |line| self.matches(line))).await
@@ -55,17 +67,20 @@ impl Pattern {
 
 /// The waits that the reader shows each new line to.
 #[derive(Default)]
-pub struct Waits(Mutex<Vec<(Arc<Pattern>, oneshot::Sender<String>)>>);
+pub struct Waits {
+    pending: Mutex<Vec<(Arc<Pattern>, oneshot::Sender<String>)>>,
+    waking: tokio::sync::Mutex<()>,
+}
 
 impl Waits {
     pub fn check(&self, terminal: &mut Terminal) {
-        let mut waits = self.0.lock();
+        let mut waits = self.pending.lock();
         if waits.is_empty() {
             return;
         }
         let lines = terminal.take_new_lines();
         for (pattern, found) in std::mem::take(&mut *waits) {
-            match lines.lines().find(|line| pattern.matches(line)) {
+            match pattern.first_in(&lines) {
                 Some(line) => _ = found.send(line.to_owned()),
                 None if found.is_closed() => {}
                 None => waits.push((pattern, found)),
@@ -74,9 +89,15 @@ impl Waits {
         terminal.collect_lines(!waits.is_empty());
     }
 
+    /// One line can end hundreds of waits. They go on one at a time, with other work between them.
+    async fn wake_in_turn(&self) {
+        let _turn = self.waking.lock().await;
+        tokio::task::yield_now().await;
+    }
+
     fn add(&self, pattern: Arc<Pattern>, terminal: &mut Terminal) -> oneshot::Receiver<String> {
         let (sender, found) = oneshot::channel();
-        let mut waits = self.0.lock();
+        let mut waits = self.pending.lock();
         waits.retain(|(_, found)| !found.is_closed());
         if waits.is_empty() {
             terminal.collect_lines(false);
@@ -107,6 +128,7 @@ pub async fn wait(pty: &Pty, request: &pb::WaitForOutputRequest) -> Result<Strin
         return Ok(line);
     }
     if let Ok(outcome) = live.await {
+        pty.waits.wake_in_turn().await;
         return outcome;
     }
     let everything = (since != OutputSince::All).then(|| pty.terminal().transcript(source));

@@ -46,16 +46,20 @@ impl Connection {
         Ok((!text.is_empty()).then(|| text.to_vec()))
     }
 
-    /// Waits for a slow reader. Streams produce nothing meanwhile, so that costs no memory.
     pub async fn send(&self, value: &Value) -> Result<()> {
-        let mut line = serde_json::to_vec(value).map_err(gone)?;
-        line.push(b'\n');
-        let mut rest = line.as_slice();
+        self.send_line(&line(value)).await
+    }
+
+    /// Waits for a slow reader. Streams produce nothing meanwhile, so that costs no memory.
+    pub async fn send_line(&self, mut rest: &[u8]) -> Result<()> {
         while !rest.is_empty() {
             self.stream.writable().await.map_err(gone)?;
             match self.stream.try_write(rest) {
                 Err(error) if error.kind() == ErrorKind::WouldBlock => {}
                 written => rest = &rest[written.map_err(gone)?..],
+            }
+            if !rest.is_empty() {
+                tokio::task::yield_now().await;
             }
         }
         // A burst of events to a quick reader must not keep the panes waiting.
@@ -86,6 +90,12 @@ impl Connection {
     async fn read(&self, buffer: &mut [u8]) -> io::Result<usize> {
         self.stream.async_io(Interest::READABLE, || Ok(rustix::io::read(&self.stream, &mut *buffer)?)).await
     }
+}
+
+pub fn line(value: &Value) -> Vec<u8> {
+    let mut line = serde_json::to_vec(value).expect("a value is valid JSON");
+    line.push(b'\n');
+    line
 }
 
 fn gone(cause: impl std::fmt::Display) -> Error {

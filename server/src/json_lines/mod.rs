@@ -19,6 +19,7 @@ use tonic::Code;
 
 use self::connection::Connection;
 use crate::listen::api::Api;
+use crate::listen::bulk;
 
 /// The beginnings of Herdr 0.8.2's methods that have no counterpart here.
 const UNSUPPORTED: [&str; 3] = ["plugin.", "pane.graphics.", "agent.view."];
@@ -79,10 +80,15 @@ impl Exchange<'_> {
     }
 
     async fn relay(&self, method: &'static Method, params: &Value) -> Result<()> {
-        if !method.streams {
-            return self.reply(self.amend(self.call(method, params).await?)).await;
-        }
         let mut replies = self.start(method, params).await?;
+        if bulk::is_marked(&replies.extensions) {
+            let id = self.id.to_owned();
+            let line = bulk::aside(async move { connection::line(&json::reply(&id, replies.last().await)) });
+            return self.connection.send_line(&line.await).await;
+        }
+        if !method.streams {
+            return self.reply(self.amend(replies.last().await?)).await;
+        }
         while let Some(result) = replies.next().await? {
             self.reply(result).await?;
         }

@@ -20,6 +20,7 @@ use tonic::{Code, Status};
 use tower::util::BoxCloneSyncService;
 use tower::{Service, ServiceBuilder, ServiceExt};
 
+use super::bulk;
 use crate::hub::Hub;
 use crate::services::Services;
 
@@ -33,6 +34,7 @@ pub fn new(services: Services) -> Api {
     let (viewers, hub) = (services.clone(), services.hub.clone());
     let api = ServiceBuilder::new()
         .map_future(answer_panic)
+        .map_future(bulk::encode)
         .map_future(move |call| pass_gate(hub.clone(), call))
         .map_request(log)
         .map_request(move |request| act_as_viewer(&viewers, request))

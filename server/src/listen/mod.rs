@@ -3,6 +3,7 @@
 mod acceptor;
 pub mod api;
 mod authority;
+pub mod bulk;
 mod grpc;
 mod overflow;
 mod tcp;

@@ -145,6 +145,7 @@ pub fn move_pane(
     }
     let to = tree[terminal].tab;
     let Outcome { focused_pane_id, layout, .. } = outcome(tree, terminal);
+    let (closed_tab_id, closed_workspace_id) = records::closed_behind(tree, from);
     Ok(pb::PaneMove {
         changed,
         reason: reason.into(),
@@ -157,8 +158,8 @@ pub fn move_pane(
         target_layout: layout,
         created_tab: new_tab.then(|| records::tab(tree, to)),
         created_workspace: new_workspace.then(|| records::workspace(tree, to.workspace)),
-        closed_tab_id: tree.tab(from).is_none().then(|| from.to_string()),
-        closed_workspace_id: tree.workspace(from.workspace).is_none().then(|| from.workspace.to_string()),
+        closed_tab_id,
+        closed_workspace_id,
     })
 }
 

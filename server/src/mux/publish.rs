@@ -114,6 +114,7 @@ impl Published {
     fn pane_moved(&self, tree: &Tree, before: &PublishedPane, now: &PublishedPane) -> pb::PaneMovedEvent {
         let (from, to) = (before.tab, now.tab);
         let new_workspace = !self.workspaces.contains_key(&to.workspace);
+        let (closed_tab_id, closed_workspace_id) = records::closed_behind(tree, from);
         pb::PaneMovedEvent {
             pane: Some(now.pane.clone()),
             previous_pane_id: before.pane.pane_id.clone(),
@@ -121,8 +122,8 @@ impl Published {
             previous_workspace_id: from.workspace.to_string(),
             created_tab: (!self.tabs.contains_key(&to)).then(|| records::tab(tree, to)),
             created_workspace: new_workspace.then(|| records::workspace(tree, to.workspace)),
-            closed_tab_id: tree.tab(from).is_none().then(|| from.to_string()),
-            closed_workspace_id: tree.workspace(from.workspace).is_none().then(|| from.workspace.to_string()),
+            closed_tab_id,
+            closed_workspace_id,
         }
     }
 

@@ -239,6 +239,12 @@ pub fn snapshot(tree: &Tree, seq: u64) -> pb::Snapshot {
     }
 }
 
+/// The ids of the tab and the workspace that a pane has left, each if it has closed.
+pub fn closed_behind(tree: &Tree, left: TabId) -> (Option<String>, Option<String>) {
+    let workspace = tree.workspace(left.workspace).is_none().then(|| left.workspace.to_string());
+    (tree.tab(left).is_none().then(|| left.to_string()), workspace)
+}
+
 /// A pane with its tab and its workspace.
 pub fn with_ancestors(tree: &Tree, terminal: TerminalId) -> pb::CreateWorkspaceResponse {
     let id = tree[terminal].tab;

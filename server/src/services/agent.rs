@@ -15,7 +15,7 @@ impl Services {
         Ok(target)
     }
 
-    async fn lasting<T>(&self, work: impl Future<Output = Result<T>>) -> Reply<T> {
+    async fn lasting<T: prost::Message>(&self, work: impl Future<Output = Result<T>>) -> Reply<T> {
         reply(self.hub.unless_stopping(work).await?)
     }
 }

@@ -18,6 +18,7 @@ use tonic::codegen::BoxStream;
 use tonic::{Response, Status};
 
 use crate::hub::Hub;
+use crate::listen::bulk;
 use crate::viewers;
 
 /// Implements every service of `herdr.proto`.
@@ -37,8 +38,10 @@ impl Services {
 
 type Reply<T> = Result<Response<T>, Status>;
 
-fn reply<T>(result: Result<T>) -> Reply<T> {
-    Ok(Response::new(result?))
+fn reply<T: prost::Message>(result: Result<T>) -> Reply<T> {
+    let mut response = Response::new(result?);
+    bulk::mark(&mut response);
+    Ok(response)
 }
 
 fn stream<I, T>(
