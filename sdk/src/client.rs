@@ -18,7 +18,11 @@ use crate::v1::server_service_client::ServerServiceClient;
 use crate::v1::tab_service_client::TabServiceClient;
 use crate::v1::workspace_service_client::WorkspaceServiceClient;
 use crate::v1::worktree_service_client::WorktreeServiceClient;
-use crate::{Error, Result, Session};
+use crate::{Error, Result, Session, Token};
+
+/// The most that HTTP/2 allows. Each stream has a bound of its own, and with a small one for the
+/// connection, three streams that nobody reads would stop all other calls.
+const CONNECTION_WINDOW: u32 = i32::MAX as u32;
 
 /// What the generated stubs send their calls through.
 pub type Transport = InterceptedService<Channel, Caller>;
@@ -64,7 +68,7 @@ impl Client {
             ErrorKind::NotFound | ErrorKind::ConnectionRefused => not_running(session),
             _ => Error::unavailable(format!("cannot connect to {}: {error}", socket.display())),
         })?;
-        let client = Self::over(stream, socket.clone());
+        let client = Self::over(stream, Some(socket.clone()));
         // Pane ids mean nothing to any other session.
         let is_ours = std::env::var_os("HERDR_SOCKET_PATH").is_none_or(|ours| Path::new(&ours) == socket);
         Ok(match std::env::var("HERDR_PANE_ID") {
@@ -81,20 +85,22 @@ impl Client {
         }
     }
 
-    /// Speaks over `stream`, and dials `socket` again whenever that ends.
-    pub(crate) fn over(stream: UnixStream, socket: PathBuf) -> Self {
+    /// Speaks over `stream`. Whenever that ends it dials `socket` again, or without one is spent.
+    pub(crate) fn over(stream: UnixStream, socket: Option<PathBuf>) -> Self {
         let mut first = Some(stream);
         let connector = tower::service_fn(move |_| {
             let (first, socket) = (first.take(), socket.clone());
             async move {
-                match first {
-                    Some(stream) => Ok(TokioIo::new(stream)),
-                    None => dial(&socket).await.map(TokioIo::new),
+                match (first, socket) {
+                    (Some(stream), _) => Ok(TokioIo::new(stream)),
+                    (None, Some(socket)) => dial(&socket).await.map(TokioIo::new),
+                    (None, None) => Err(io::Error::new(ErrorKind::NotConnected, "the connection has ended")),
                 }
             }
         });
-        let channel = Endpoint::from_static("http://herdr").connect_with_connector_lazy(connector);
-        Self { channel, caller: Caller::default() }
+        let endpoint =
+            Endpoint::from_static("http://herdr").initial_connection_window_size(CONNECTION_WINDOW);
+        Self { channel: endpoint.connect_with_connector_lazy(connector), caller: Caller::default() }
     }
 
     /// The same connection, acting on the view of an attached client.
@@ -107,8 +113,8 @@ impl Client {
         self.with_metadata(PANE_ID_KEY, pane_id)
     }
 
-    pub(crate) fn with_token(&self, token: &str) -> Self {
-        self.with_metadata(crate::token::HEADER, &format!("Bearer {token}"))
+    pub(crate) fn with_token(&self, token: &Token) -> Self {
+        self.with_metadata(crate::token::HEADER, &format!("Bearer {}", token.as_str()))
     }
 
     fn with_metadata(&self, key: &'static str, value: &str) -> Self {

@@ -13,6 +13,7 @@ mod host;
 mod launch;
 mod mirror;
 pub mod paths;
+mod proxy;
 pub mod ssh;
 mod token;
 

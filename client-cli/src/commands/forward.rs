@@ -1,7 +1,7 @@
-//! The two ends of a link to another machine: `herdr forward` here, and the helper that `ssh` runs there.
+//! The ends of a link to another machine: `herdr forward` and the relay here, and the helper there.
 
 use clap::{Arg, Command};
-use herdr_sdk::ssh::far;
+use herdr_sdk::ssh::{self, Remote, far};
 use herdr_sdk::{Forward, Host};
 use serde_json::json;
 
@@ -18,6 +18,7 @@ pub const COMMANDS: &[Written] = &[
         forward,
     ),
     Written::new("remote-helper", "Answer another machine's herdr.", helper_args, helper),
+    Written::new("remote-relay", "Keep a connection for this machine's commands.", relay_args, relay),
 ];
 
 fn args(command: Command) -> Command {
@@ -72,4 +73,15 @@ fn helper(invocation: &Invocation) -> Outcome {
             None => far::open(&session, invocation.has("start").then_some(&binary)).await,
         })
     })?)
+}
+
+fn relay_args(command: Command) -> Command {
+    command.hide(true).args(["DESTINATION", "NAME"].map(|name| Arg::new(name).required(true)))
+}
+
+fn relay(invocation: &Invocation) -> Outcome {
+    let remote = Remote::new(invocation.text("DESTINATION").unwrap_or_default(), invocation.text("NAME"))?;
+    // Each command that waits has a connection.
+    herdr_os::raise_open_files();
+    block_on(async { Ok(ssh::relay::run(&remote).await?) })
 }

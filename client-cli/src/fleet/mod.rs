@@ -1,6 +1,7 @@
 //! Commands that involve other machines: targets with a host prefix, and calls that span hosts.
 
 mod prefix;
+mod relay;
 mod span;
 
 use std::io::{IsTerminal, stderr, stdin};
@@ -9,6 +10,7 @@ use std::path::PathBuf;
 use herdr_sdk::{Client, Host};
 
 pub use self::prefix::{prefixed_host, prefixes, qualify, without_prefix};
+pub use self::relay::connect;
 pub use self::span::{list_agents, wait_for_agents};
 use crate::output::{Outcome, warn};
 

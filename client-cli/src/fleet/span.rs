@@ -10,7 +10,7 @@ use herdr_sdk::{Error, Host, Result};
 use serde_json::{Value, json};
 use tokio::time::timeout;
 
-use super::qualify;
+use super::{connect, qualify};
 use crate::output::warn;
 use crate::rpc;
 
@@ -21,10 +21,8 @@ const TIMEOUT_GRACE: Duration = Duration::from_secs(1);
 pub async fn list_agents(hosts: &[Host], patience: Duration) -> Value {
     let ask = async |host: &Host| {
         let call = async {
-            json::call(host.connect().await?.transport(), &schema::LIST_AGENTS, &json!({}))
-                .await?
-                .last()
-                .await
+            let client = connect(host, host.connect()).await?;
+            json::call(client.transport(), &schema::LIST_AGENTS, &json!({})).await?.last().await
         };
         timeout(patience, call).await.unwrap_or_else(|_| Err(Error::timeout("it did not answer in time")))
     };
@@ -52,7 +50,7 @@ pub async fn wait_for_agents(
         request["targets"] = targets.into();
         request["mode"] = if needs_all { "all" } else { "any" }.into();
         // Hosts that are connected to at once cannot share the terminal for their prompts.
-        let outcome = match host.connect().await {
+        let outcome = match connect(&host, host.connect()).await {
             Ok(_) => rpc::call_host(&host, &schema::WAIT_AGENT, request).await,
             Err(error) => Err(error),
         };

@@ -7,6 +7,7 @@ use herdr_sdk::proto::schema::Method;
 use herdr_sdk::{Error, Host, Result};
 use serde_json::Value;
 
+use crate::fleet;
 use crate::invocation::{Invocation, block_on};
 use crate::output::Outcome;
 
@@ -60,7 +61,7 @@ fn time_left(request: &Value) -> Duration {
 
 /// Connects and starts a call.
 pub async fn start(host: &Host, method: &'static Method, request: &Value) -> Result<Replies> {
-    json::call(host.connect_interactively().await?.transport(), method, request).await
+    json::call(fleet::connect(host, host.connect_interactively()).await?.transport(), method, request).await
 }
 
 fn may_repeat(method: &Method, code: &str) -> bool {

@@ -27,6 +27,16 @@ pub enum Prompts {
     Never,
 }
 
+fn is_managed() -> bool {
+    config::load(&paths::config_file()).config.remote.manage_ssh_config
+}
+
+/// How long what commands share is kept after its last use. Even an unmanaged connection has to outlast
+/// the command that opens it.
+pub fn linger() -> Duration {
+    Duration::from_secs(if is_managed() { 600 } else { 5 })
+}
+
 pub struct Ssh<'a> {
     destination: &'a Destination,
     control_socket: PathBuf,
@@ -40,15 +50,12 @@ impl<'a> Ssh<'a> {
 
     /// Runs a line in the host's shell, first opening the shared connection if need be.
     pub async fn run(&self, line: &str, input: &[u8]) -> Result<String> {
-        let mut options = vec!["ControlMaster=auto", "RemoteCommand=none", "ClearAllForwardings=yes"];
-        options.extend(match config::load(&paths::config_file()).config.remote.manage_ssh_config {
-            true => {
-                &["ControlPersist=600", "ConnectTimeout=10", "ServerAliveInterval=2", "ServerAliveCountMax=3"]
-                    [..]
-            }
-            // It still has to outlast this command, until the tunnel is in use.
-            false => &["ControlPersist=5"],
-        });
+        let persist = format!("ControlPersist={}", linger().as_secs());
+        let mut options =
+            vec!["ControlMaster=auto", &persist, "RemoteCommand=none", "ClearAllForwardings=yes"];
+        if is_managed() {
+            options.extend(["ConnectTimeout=10", "ServerAliveInterval=2", "ServerAliveCountMax=3"]);
+        }
         options.extend((self.prompts == Prompts::Never).then_some("BatchMode=yes"));
         let mut arguments: Vec<_> = options.into_iter().flat_map(|option| ["-o", option]).collect();
         arguments.extend(["-T", "--", self.destination.as_str(), line]);

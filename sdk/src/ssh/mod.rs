@@ -7,6 +7,7 @@
 mod command;
 mod destination;
 pub mod far;
+pub mod relay;
 mod tunnel;
 
 use std::path::Path;
@@ -17,8 +18,7 @@ use command::Ssh;
 pub use destination::Destination;
 use tunnel::{Ticket, Tunnel};
 
-use crate::v1::PingRequest;
-use crate::{Client, Error, Result};
+use crate::{Client, Error, Result, Token};
 
 /// How long a connection may take when no person is there to answer prompts.
 const UNATTENDED_PATIENCE: Duration = Duration::from_secs(40);
@@ -53,12 +53,7 @@ impl Remote {
     }
 
     async fn connect_through(&self, tunnel: Tunnel, prompts: Prompts, start: bool) -> Result<Client> {
-        // A one-off call cannot spare the round trip that proves the token, but a lasting client can.
-        let is_lasting = start || prompts == Prompts::Never;
-        let reuse = async |ticket: &Ticket| {
-            let client = ticket.connect().await?;
-            (!is_lasting || client.server().ping(PingRequest {}).await.is_ok()).then_some(client)
-        };
+        let reuse = async |ticket: &Ticket| ticket.connect().await.ok().flatten();
         let old = tunnel.ticket();
         if let Some(ticket) = &old
             && let Some(client) = reuse(ticket).await
@@ -78,10 +73,10 @@ impl Remote {
         let arguments: Vec<_> = [&*session].into_iter().chain(start.then_some("--start")).collect();
         let said = ssh.run("sh -s", far::script(&arguments, start).as_bytes()).await?;
         let port: far::Port = far::read_reply(&said, &self.destination)?;
-        let ticket = tunnel.new_ticket(port.token);
+        let ticket = tunnel.new_ticket(Token::from_far_server(port.token));
         ssh.forward(&ticket.socket, port.port).await?;
         tunnel.keep(&ticket)?;
-        ticket.connect().await.ok_or_else(|| match tunnel.is_open() {
+        ticket.connect().await?.ok_or_else(|| match tunnel.is_open() {
             true => Error::refused(
                 "forwarding_refused",
                 format!(

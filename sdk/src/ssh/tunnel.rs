@@ -6,15 +6,14 @@ use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use rustix::net::{RecvFlags, recv};
 use serde::{Deserialize, Serialize};
-use tokio::io::Interest;
 
 use super::Remote;
-use crate::{Client, Error, Result, client, files, paths};
+use crate::token::Listener;
+use crate::{Client, Error, Result, Token, client, files, paths};
 
 /// Longer than `ssh` takes to notice a dead link by itself.
-const GREETING_PATIENCE: Duration = Duration::from_secs(12);
+pub const LINK_PATIENCE: Duration = Duration::from_secs(12);
 
 pub struct Tunnel {
     /// Each file's path, less its extension.
@@ -25,7 +24,7 @@ pub struct Tunnel {
 #[derive(PartialEq, Serialize, Deserialize)]
 pub struct Ticket {
     pub socket: PathBuf,
-    token: String,
+    token: Token,
 }
 
 impl Tunnel {
@@ -50,18 +49,34 @@ impl Tunnel {
         std::os::unix::net::UnixStream::connect(self.control_socket()).is_ok()
     }
 
+    pub fn relay_socket(&self) -> PathBuf {
+        self.stem.with_extension("relay")
+    }
+
+    /// The right to listen on the relay's socket, unless another process has it.
+    pub fn claim_relay(&self) -> Result<Option<File>> {
+        self.try_lock("relay-lock")
+    }
+
     /// Makes processes that start together take turns, so that only the first runs `ssh`.
     pub async fn lock(&self) -> Result<File> {
-        let path = self.stem.with_extension("lock");
+        loop {
+            match self.try_lock("lock")? {
+                Some(file) => return Ok(file),
+                // A blocking lock could not be given up when the caller loses interest.
+                None => tokio::time::sleep(Duration::from_millis(20)).await,
+            }
+        }
+    }
+
+    fn try_lock(&self, extension: &str) -> Result<Option<File>> {
+        let path = self.stem.with_extension(extension);
         let file = File::options().create(true).append(true).mode(0o600).open(&path);
         let file = file.map_err(|error| unusable(&path, error))?;
-        loop {
-            match file.try_lock() {
-                Ok(()) => return Ok(file),
-                // A blocking lock could not be given up when the caller loses interest.
-                Err(TryLockError::WouldBlock) => tokio::time::sleep(Duration::from_millis(20)).await,
-                Err(TryLockError::Error(error)) => return Err(unusable(&path, error)),
-            }
+        match file.try_lock() {
+            Ok(()) => Ok(Some(file)),
+            Err(TryLockError::WouldBlock) => Ok(None),
+            Err(TryLockError::Error(error)) => Err(unusable(&path, error)),
         }
     }
 
@@ -70,7 +85,7 @@ impl Tunnel {
     }
 
     /// Its socket's name is new, since `ssh` will not listen twice on one.
-    pub fn new_ticket(&self, token: String) -> Ticket {
+    pub fn new_ticket(&self, token: Token) -> Ticket {
         Ticket { socket: self.stem.with_extension(format!("{:08x}.sock", fastrand::u32(..))), token }
     }
 
@@ -92,18 +107,26 @@ impl Tunnel {
 }
 
 impl Ticket {
-    /// `None` if no server is at the far end any more.
+    /// A client of the server that gave this ticket; `None` if nothing answers at the far end.
     ///
-    /// An HTTP/2 server speaks first, and its greeting comes right behind SSH's own confirmation of the
-    /// channel. So waiting for it costs no round trip, and no call is ever sent down a stale tunnel.
-    pub async fn connect(&self) -> Option<Client> {
-        let stream = client::dial(&self.socket).await.ok()?;
-        let peek = stream.async_io(Interest::READABLE, || Ok(recv(&stream, &mut [0], RecvFlags::PEEK)?.0));
-        let greeted = tokio::time::timeout(GREETING_PATIENCE, peek).await.ok()?.ok()? > 0;
-        greeted.then(|| Client::over(stream, self.socket.clone()).with_token(&self.token))
+    /// Neither the token nor any call is sent before that server has proved itself. The client never
+    /// dials again, since the next to answer could be someone else.
+    pub async fn connect(&self) -> Result<Option<Client>> {
+        let Ok(stream) = client::dial(&self.socket).await else { return Ok(None) };
+        let client = Client::over(stream, None);
+        let listener = tokio::time::timeout(LINK_PATIENCE, self.token.challenge(&client)).await;
+        match listener.unwrap_or(Ok(Listener::Absent))? {
+            Listener::Proven => Ok(Some(client.with_token(&self.token))),
+            Listener::Absent => Ok(None),
+            Listener::Stranger => Err(Error::refused(
+                "server_unproven",
+                "what listens on the far port could not prove that it is your server, so nothing was sent. \
+                 A server of version 0.9 cannot: upgrade it, as with `herdr --remote HOST update`",
+            )),
+        }
     }
 }
 
-fn unusable(path: &Path, error: io::Error) -> Error {
+pub fn unusable(path: &Path, error: io::Error) -> Error {
     Error::failed("ssh_failed", format!("cannot use {}: {error}", path.display()))
 }

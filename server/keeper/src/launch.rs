@@ -5,13 +5,12 @@
 
 use std::fs::File;
 use std::io;
-use std::os::fd::{BorrowedFd, OwnedFd, RawFd};
+use std::os::fd::{BorrowedFd, OwnedFd};
 use std::os::unix::fs::OpenOptionsExt;
 use std::os::unix::process::CommandExt;
 use std::process::Command;
 
 use portable_pty::{PtySize, native_pty_system};
-use rustix::io::{FdFlags, fcntl_setfd};
 use rustix::process::{Pid, Resource, Rlimit, getrlimit, ioctl_tiocsctty, setrlimit, setsid};
 use rustix::termios::{InputModes, OptionalActions, tcgetattr, tcsetattr};
 
@@ -26,24 +25,6 @@ const OUTER_IDENTITY: &str = "\
     CLAUDECODE CLAUDE_CODE_ENTRYPOINT CLAUDE_CODE_SESSION_ID CLAUDE_CODE_CHILD_SESSION \
     CLAUDE_CODE_SSE_PORT CODEX_THREAD_ID CODEX_SESSION_ID CODEX_CI CODEX_SANDBOX \
     CODEX_SANDBOX_NETWORK_DISABLED GEMINI_CLI QWEN_CODE OPENCODE OPENCODE_PID CURSOR_AGENT AI_AGENT";
-
-/// Raises the soft limit on open files as far as it goes, and returns what it was.
-pub fn raise_open_files() -> Option<u64> {
-    let limit = getrlimit(Resource::Nofile);
-    // If this is refused, the session merely holds fewer panes.
-    let _ = setrlimit(Resource::Nofile, Rlimit { current: herdr_os::max_open_files(), ..limit });
-    limit.current
-}
-
-/// Keeps whatever our own starter left open from reaching panes, once, instead of at every spawn.
-pub fn seal_inherited_descriptors() {
-    for entry in std::fs::read_dir("/dev/fd").into_iter().flatten().flatten() {
-        if let Some(fd @ 3..) = entry.file_name().to_str().and_then(|name| name.parse::<RawFd>().ok()) {
-            // SAFETY: the descriptor was just listed, and no other thread runs that could close it.
-            let _ = fcntl_setfd(unsafe { BorrowedFd::borrow_raw(fd) }, FdFlags::CLOEXEC);
-        }
-    }
-}
 
 /// Returns the process and its terminal's master. The caller reaps it.
 pub fn launch(spawn: &Spawn, open_files: Option<u64>) -> io::Result<(Pid, OwnedFd)> {

@@ -14,7 +14,6 @@ use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGTERM};
 
 use crate::channel::{SharedFd, sleep};
 use crate::claim::claim;
-use crate::launch::{raise_open_files, seal_inherited_descriptors};
 use crate::link::{Inheritance, channel_on_stdin};
 use crate::panes::Panes;
 use crate::servers::{Backoff, Death, Server};
@@ -89,13 +88,14 @@ impl Supervisor {
     }
 
     fn begin(options: KeeperOptions, listener: SharedFd, lock: SharedFd) -> io::Result<Self> {
-        seal_inherited_descriptors();
+        // Once, instead of at every spawn.
+        herdr_os::seal_inherited_descriptors();
         let KeeperOptions { socket, server_argv, .. } = options;
         let facts = SessionFacts {
             socket,
             server_argv,
             keeper_args: std::env::args_os().skip(1).map(|arg| arg.to_string_lossy().into_owned()).collect(),
-            pane_open_files: raise_open_files(),
+            pane_open_files: herdr_os::raise_open_files(),
             // SAFETY: the call takes no pointer. It gives 0, which rustix takes to be impossible, if the
             // session's leader is outside our pid namespace.
             detached: unsafe { libc::getsid(0) } == getpid().as_raw_nonzero().get(),

@@ -3,6 +3,7 @@
 //! It reports facts about processes and hands out descriptors. What they mean for a pane or an agent
 //! is left to the callers.
 
+mod descriptors;
 #[cfg_attr(target_os = "linux", path = "linux.rs")]
 #[cfg_attr(target_os = "macos", path = "macos.rs")]
 mod platform;
@@ -10,11 +11,9 @@ mod processes;
 
 use std::os::fd::{AsFd, AsRawFd};
 
-use rustix::process::{Resource, getrlimit};
-
+pub use descriptors::{descriptors_left_after, raise_open_files, seal_inherited_descriptors};
 pub use platform::{
-    adopt_orphans, cpu_time, cwd, exit_watch, max_open_files, open_files, receive_flags, shared_memory,
-    unnamed_file,
+    adopt_orphans, cpu_time, cwd, exit_watch, open_files, receive_flags, shared_memory, unnamed_file,
 };
 pub use processes::{Process, env_var, group_members, parent, process, session_groups};
 
@@ -32,12 +31,6 @@ pub fn foreground_group(master: impl AsFd) -> Option<u32> {
 pub unsafe fn release_shared_pages(start: *mut u8, length: usize) {
     // SAFETY: the caller vouches for the range. A refusal only leaves the pages in use.
     unsafe { libc::madvise(start.cast(), length, platform::RELEASE_ADVICE) };
-}
-
-/// The most descriptors that can still be opened, judged by the newest: each takes the lowest free number.
-pub fn descriptors_left_after(newest: impl AsFd) -> u64 {
-    let limit = getrlimit(Resource::Nofile).current.unwrap_or(u64::MAX);
-    limit.saturating_sub(newest.as_fd().as_raw_fd() as u64 + 1)
 }
 
 pub fn hostname() -> String {

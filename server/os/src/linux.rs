@@ -113,7 +113,7 @@ pub fn adopt_orphans() -> io::Result<()> {
 }
 
 /// The highest soft limit on open files that may be set.
-pub fn max_open_files() -> Option<u64> {
+pub(crate) fn max_open_files() -> Option<u64> {
     getrlimit(Resource::Nofile).maximum
 }
 

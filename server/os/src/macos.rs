@@ -200,7 +200,7 @@ pub fn adopt_orphans() -> io::Result<()> {
 }
 
 /// The highest soft limit on open files that may be set.
-pub fn max_open_files() -> Option<u64> {
+pub(crate) fn max_open_files() -> Option<u64> {
     // The hard limit usually reads as infinite, which `setrlimit` refuses.
     [getrlimit(Resource::Nofile).maximum, sysctl(c"kern.maxfilesperproc")].into_iter().flatten().min()
 }

@@ -59,6 +59,8 @@ async fn serve(listener: TcpListener, token: Arc<Token>, api: Api, stop: Cancell
             (Err(_), _) => tokio::time::sleep(RETRY_PAUSE).await,
         }
     }
+    // A stranger who got the port now could have challenges answered over a connection that is still open.
+    std::mem::forget(listener);
 }
 
 async fn converse(stream: TcpStream, token: Arc<Token>, api: Api, stop: CancellationToken) {
@@ -73,7 +75,7 @@ async fn converse(stream: TcpStream, token: Arc<Token>, api: Api, stop: Cancella
         async {
             match admitted {
                 Ok(call) => call.await,
-                Err(error) => Ok(api::refusal(error)),
+                Err(refusal) => Ok(refusal.into_http()),
             }
         }
     });

@@ -118,13 +118,12 @@ pub async fn upload(
     hub: &Hub,
     pb::UploadFileRequest { extension, data }: pb::UploadFileRequest,
 ) -> Result<PathBuf> {
-    use std::os::unix::fs::DirBuilderExt;
     if !(1..=16).contains(&extension.len()) || !extension.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
         return Err(Error::invalid("invalid_params", "an extension is 1 to 16 letters and digits"));
     }
     let dir = uploads_dir(hub);
     let written = tokio::task::spawn_blocking(move || {
-        std::fs::DirBuilder::new().recursive(true).mode(0o700).create(&dir)?;
+        herdr_sdk::files::create_private_dir(&dir)?;
         let mut file =
             tempfile::Builder::new().prefix("upload-").suffix(&format!(".{extension}")).tempfile_in(dir)?;
         file.write_all(&data)?;

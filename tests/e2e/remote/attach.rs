@@ -17,7 +17,7 @@ fn attaching_installs_starts_and_survives_a_cut_without_replaying_keys() {
         tui.sees("│#").await;
         assert!(host.session.home().join(".local/bin/herdr").is_file());
         tui.send("touch before; printf '\\033]52;c;aGk=\\007'\r");
-        tui.writes("]52;c;aGk=").await;
+        tui.writes("\x1b]52;c;aGk=").await;
         assert!(host.session.home().join("before").exists());
 
         host.set_link(false).await;
@@ -31,6 +31,41 @@ fn attaching_installs_starts_and_survives_a_cut_without_replaying_keys() {
 
         tui.prefix("q");
         assert_eq!(tui.exit_code().await, 0);
+    });
+}
+
+#[test]
+#[ignore = "needs root and sshd"]
+fn a_host_of_another_platform_is_offered_nothing() {
+    on_network(async |mut network| {
+        let options = "ForceCommand PATH=$HOME/other:$PATH; eval \"$SSH_ORIGINAL_COMMAND\"";
+        let host = network.idle_host("box", options).await;
+        let set_up =
+            "rm .local/bin/herdr; mkdir other; echo 'echo Plan9 mips' >other/uname; chmod +x other/uname";
+        shell(&host.session, set_up).await;
+        let mut tui = Tui::spawn(&network.client, &["--remote", "box"], (200, 30));
+        tui.sees("cannot run this one").await;
+        assert_eq!(tui.exit_code().await, 1);
+        assert!(!host.session.home().join(".local/bin/herdr").exists());
+    });
+}
+
+#[test]
+#[ignore = "needs root and sshd"]
+fn notifications_and_sounds_arrive_here() {
+    on_network(async |mut network| {
+        let host = network.host("box").await;
+        let [_shown, hidden] = [host.session.shell().await, host.session.shell().await];
+        report(&host.session, &hidden, "working").await;
+        network.client.script("afplay", r#"touch "$HOME/played""#);
+        network.client.remove_env("HERDR_DISABLE_SOUND");
+        let tui = Tui::spawn(&network.client, &["--remote", "box"], (120, 30));
+        tui.sees("worker").await;
+        report(&host.session, &hidden, "blocked").await;
+        tui.sees("worker needs you").await;
+        eventually("a sound", async || network.client.home().join("played").exists().then_some(())).await;
+        host.session.cli(&["notification", "show", "Tea is ready"]).await.success();
+        tui.sees("Tea is ready").await;
     });
 }
 

@@ -1,8 +1,6 @@
 //! `--remote` on commands, and the ways in for other programs.
 
-use std::os::unix::fs::PermissionsExt;
-
-use herdr_tests::Output;
+use herdr_tests::{Output, Tui, eventually};
 
 use crate::network::{on_network, shell};
 use crate::packages::{Language, Package};
@@ -71,38 +69,43 @@ fn a_far_server_starts_only_when_asked_and_with_the_path_of_a_login() {
 }
 
 #[test]
-#[ignore = "needs root, sshd and grpcurl"]
-fn another_user_of_the_host_gets_nothing_from_the_port() {
+#[ignore = "needs root and sshd"]
+fn a_password_is_asked_for_once_and_only_at_a_terminal() {
+    on_network(async |mut network| {
+        let options = "PasswordAuthentication yes\nPermitRootLogin yes\nAuthorizedKeysFile none";
+        let mut host = network.idle_host("box", options).await;
+        // In place, since `sshd` has this very file mounted.
+        let set = r#"users=$(sed "s|^dev:[*]|dev:$(perl -e 'print crypt("sesame", q($6$salt))')|" passwd); echo "$users" >passwd"#;
+        shell(&host.session, set).await;
+        host.session.launch().await;
+        network.save(&host).await;
+        network.client.launch().await;
+        let failed = async || {
+            network.client.cli(&["agent", "list", "--all-hosts"]).await.result()["failed_hosts"].take()
+        };
+        assert_eq!(failed().await[0]["code"], "login_refused");
+
+        let mut terminal = Tui::spawn(&network.client, &["host", "start", "box"], (120, 30));
+        terminal.sees("password:").await;
+        terminal.send("sesame\r");
+        assert_eq!(terminal.exit_code().await, 0);
+        assert_eq!(failed().await, serde_json::json!([]));
+    });
+}
+
+#[test]
+#[ignore = "needs root and sshd"]
+fn an_unmanaged_connection_and_its_relay_end_soon_after_their_last_use() {
     on_network(async |mut network| {
         let host = network.host("box").await;
-        let listening = async || shell(&host.session, "ip netns exec box ss -Hltn 'sport != 22'").await;
-        assert_eq!(listening().await, "");
-        network.remote("box", &["status"]).await.success();
-        let opened = host.session.cli(&["server", "open-tcp"]).await.result();
-        let (address, token) = (format!("127.0.0.1:{}", opened["port"]), opened["token"].as_str().unwrap());
-        assert!(
-            matches!(listening().await.lines().collect::<Vec<_>>()[..], [only] if only.contains(&address))
-        );
-
-        shell(&host.session, r#"cp "$(command -v grpcurl)" /run"#).await;
-        let as_stranger =
-            "ip netns exec box setpriv --reuid 65534 --regid 65534 --clear-groups /run/grpcurl -plaintext";
-        for call in ["list", "herdr.v1.ServerService/Ping"] {
-            let output = Output::of(
-                host.session.program("sh").args(["-c", &format!("{as_stranger} {address} {call}")]),
-            )
-            .await;
-            assert!(output.stderr.contains("Unauthenticated"), "{output:?}");
-        }
-
-        let ssh_dir = herdr_sdk::paths::ssh_dir(network.client.dir());
-        assert_eq!(ssh_dir.metadata().unwrap().permissions().mode() & 0o777, 0o700);
-        let homes = format!("{} {}", host.session.home().display(), network.client.home().display());
-        let readable = format!("cat /proc/[0-9]*/cmdline $(find {homes} -type f) 2>/dev/null || true");
-        assert!(!shell(&host.session, &readable).await.contains(token));
-
-        let with_token = format!("{as_stranger} -H 'authorization: Bearer {token}' {address} list");
-        assert!(shell(&host.session, &with_token).await.contains("herdr.v1.PaneService"));
+        network.client.configure("remote.manage_ssh_config = false");
+        // The script's own pipe is also open as descriptor 7, where the relay must not keep it.
+        let script = "herdr --remote box tab list 7>&1 | cat && herdr --remote box tab list";
+        shell(&network.client, script).await;
+        eventually("a relay", async || (network.relays().len() == 1).then_some(())).await;
+        assert_eq!((network.ssh_masters().len(), host.logins()), (1, 1));
+        let is_over = || network.relays().is_empty() && network.ssh_masters().is_empty();
+        eventually("both to end", async || is_over().then_some(())).await;
     });
 }
 

@@ -43,7 +43,8 @@ fn each_refusal_names_its_cause() {
 #[ignore = "needs root and sshd"]
 fn waits_and_events_outlast_a_cut_link_and_a_killed_ssh() {
     on_network(async |mut network| {
-        let host = network.host("box").await;
+        let mut host = network.idle_host("box", "").await;
+        host.session.set_env("HERDR_LOG", "herdr=debug").launch().await;
         let (client, pane) = (&network.client, host.session.shell().await);
         report(&host.session, &pane, "working").await;
         let spawn = |args: &[&str]| {
@@ -58,11 +59,9 @@ fn waits_and_events_outlast_a_cut_link_and_a_killed_ssh() {
         let rename =
             async |label| _ = host.session.cli(&["workspace", "rename", "w1", label]).await.success();
         assert!(next_event().await.contains("started"));
-        let connections = "ip netns exec box ss -Htn src 127.0.0.1";
-        eventually("three calls", async || {
-            (shell(&host.session, connections).await.lines().count() == 6).then_some(())
-        })
-        .await;
+        let log = host.session.dir().join("herdr-server.log");
+        let waits = || std::fs::read_to_string(&log).unwrap().matches("/WaitAgent").count();
+        eventually("both waits", async || (waits() == 2).then_some(())).await;
 
         host.set_link(false).await;
         let cut = std::time::Instant::now();

@@ -66,7 +66,7 @@ async fn measure(what: &str, mut once: impl AsyncFnMut(usize)) -> f64 {
 
 #[test]
 #[ignore = "needs root and sshd"]
-fn a_call_takes_two_round_trips_and_a_key_one() {
+fn a_repeated_call_and_a_key_take_one_round_trip_each() {
     on_network(async |mut network| {
         let host = network.host("box").await;
         let pane = host.session.shell().await;
@@ -107,6 +107,6 @@ fn a_call_takes_two_round_trips_and_a_key_one() {
             interrupted.elapsed()
         );
 
-        assert!(call < 2.5 && echo < 1.3 && rate < 1e6, "{call} and {echo} round trips, {rate} B/s");
+        assert!(call < 1.5 && echo < 1.3 && rate < 1e6, "{call} and {echo} round trips, {rate} B/s");
     });
 }

@@ -8,3 +8,4 @@ mod latency;
 mod network;
 #[path = "../sdk/packages.rs"]
 mod packages;
+mod strangers;

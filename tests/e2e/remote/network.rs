@@ -1,10 +1,11 @@
 //! A client machine and its hosts, each with its own network namespace, user database and home.
 
 use std::fs;
+use std::os::fd::AsRawFd;
 use std::process::Command;
 
 use herdr_tests::{Output, Session, eventually};
-use tokio::net::TcpStream;
+use tokio::net::{TcpListener, TcpSocket, TcpStream};
 use tokio::process::Child;
 
 const MARK: &str = "HERDR_TEST_NETWORK";
@@ -103,14 +104,22 @@ impl Network {
         self.client.cli(&["host", "add", machine.name]).await.success();
     }
 
-    /// The processes of `ssh` that hold connections open. Only this test's are in its `/proc`.
+    /// The processes of `ssh` that hold connections open.
     pub fn ssh_masters(&self) -> Vec<String> {
-        let processes = fs::read_dir("/proc").unwrap().flatten();
-        let masters = processes.filter(|process| {
-            fs::read(process.path().join("cmdline")).is_ok_and(|line| line.starts_with(b"ssh: "))
-        });
-        masters.map(|process| process.file_name().into_string().unwrap()).collect()
+        processes(|line| line.starts_with("ssh: "))
     }
+
+    pub fn relays(&self) -> Vec<String> {
+        processes(|line| line.contains("\0remote-relay\0"))
+    }
+}
+
+/// The pids with such a command line. Only this test's are in its `/proc`.
+fn processes(is_wanted: fn(&str) -> bool) -> Vec<String> {
+    let all = fs::read_dir("/proc").unwrap().flatten();
+    let wanted = all
+        .filter(|process| fs::read_to_string(process.path().join("cmdline")).is_ok_and(|it| is_wanted(&it)));
+    wanted.map(|process| process.file_name().into_string().unwrap()).collect()
 }
 
 impl Drop for Network {
@@ -127,6 +136,21 @@ impl Machine {
             &format!("ip -n {} link set wire {}", self.name, if is_up { "up" } else { "down" }),
         )
         .await;
+    }
+
+    /// Listens on its loopback, once the port is free.
+    pub async fn listen(&self, port: u16) -> TcpListener {
+        let namespace = fs::File::open(format!("/run/netns/{}", self.name)).unwrap();
+        // A socket stays in the namespace of the thread that made it.
+        let socket = std::thread::spawn(move || {
+            // SAFETY: the call takes no pointer, and changes only this thread.
+            assert_eq!(unsafe { libc::setns(namespace.as_raw_fd(), 0) }, 0);
+            TcpSocket::new_v4().unwrap()
+        });
+        let socket = socket.join().unwrap();
+        socket.set_reuseaddr(true).unwrap();
+        eventually("a free port", async || socket.bind(([127, 0, 0, 1], port).into()).ok()).await;
+        socket.listen(16).unwrap()
     }
 
     pub fn logins(&self) -> usize {

@@ -103,6 +103,16 @@ async fn a_mirror_equals_a_snapshot_after_any_changes() {
     }
 }
 
+#[tokio::test]
+async fn streams_that_nobody_reads_hold_up_no_other_call_on_their_connection() {
+    let session = Session::start().await;
+    let pane_id = session.shell().await;
+    let watch = async |_| session.panes().watch_output(WatchOutputRequest { pane_id: pane_id.clone() }).await;
+    let _unread = futures_util::future::try_join_all((0..4).map(watch)).await.unwrap();
+    session.run(&pane_id, "seq 1000000; echo END$?").await;
+    within("an answer", session.wait_for(&pane_id, "END0")).await;
+}
+
 async fn ping(port: u32, token: &str) -> herdr_sdk::Result<PingResponse> {
     let endpoint = tonic::transport::Endpoint::from_shared(format!("http://127.0.0.1:{port}")).unwrap();
     let mut request = tonic::Request::new(PingRequest {});
