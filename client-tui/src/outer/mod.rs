@@ -211,3 +211,37 @@ impl Write for Unbuffered {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::io::Read;
+
+    use portable_pty::{CommandBuilder, PtySize, native_pty_system};
+
+    use super::*;
+
+    const IN_TERMINAL: &str = "HERDR_TEST_IN_TERMINAL";
+
+    /// Runs itself in a terminal. The panic is on another thread, so no `Drop` can do the hook's work.
+    #[test]
+    fn a_panic_gives_the_terminal_back_before_it_is_reported() {
+        if std::env::var_os(IN_TERMINAL).is_some() {
+            let _outer = Outer::enter().unwrap();
+            let _ = std::thread::spawn(|| panic!("on purpose")).join();
+            return;
+        }
+        let pair = native_pty_system().openpty(PtySize::default()).unwrap();
+        let mut command = CommandBuilder::new(std::env::current_exe().unwrap());
+        command.args([std::thread::current().name().unwrap(), "--exact", "--nocapture"]);
+        command.env(IN_TERMINAL, "1");
+        let mut child = pair.slave.spawn_command(command).unwrap();
+        drop(pair.slave);
+        let mut written = String::new();
+        pair.master.try_clone_reader().unwrap().read_to_string(&mut written).unwrap();
+
+        let (before, after) = written.split_once(LEAVE).expect(&written);
+        // Only a terminal that has left raw mode adds the carriage return.
+        assert!(before.contains(ENTER) && after.contains("on purpose\r\n"), "{written:?}");
+        assert_eq!(child.wait().unwrap().exit_code(), 101);
+    }
+}
