@@ -4,7 +4,9 @@ use std::collections::HashMap;
 
 use herdr_sdk::Mirror;
 use herdr_sdk::v1::attach_request::Kind as Request;
-use herdr_sdk::v1::{Agent, AgentStatus, Pane, Snapshot, Tab, TabLayout, View, Workspace};
+use herdr_sdk::v1::{
+    Agent, AgentStatus, Input, Pane, Snapshot, Tab, TabLayout, View, ViewerInput, Workspace,
+};
 
 use crate::commands::Popup;
 use crate::link::Link;
@@ -104,6 +106,10 @@ impl Server {
         if let Some(link) = self.link() {
             link.send(request);
         }
+    }
+
+    pub fn type_into(&self, terminal_id: String, input: Input) {
+        self.send(Request::Input(ViewerInput { terminal_id, events: vec![input] }));
     }
 
     pub fn session(&self) -> &Snapshot {
@@ -240,8 +246,7 @@ impl Fleet {
 
     /// What to call an agent: `reviewer`, or `box/reviewer` on another host.
     pub fn agent_name(&self, server: usize, agent: &Agent) -> String {
-        let name = agent.name.as_ref().or(agent.display_agent.as_ref()).or(agent.agent.as_ref());
-        self.qualified(server, name.unwrap_or(&agent.pane_id))
+        self.qualified(server, name_of(agent))
     }
 
     pub fn qualified(&self, server: usize, name: &str) -> String {
@@ -252,4 +257,9 @@ impl Fleet {
     pub fn workspace_label(&self, place: &Place) -> &str {
         self.servers[place.server].workspace(&place.spot).map_or("", |workspace| &workspace.label)
     }
+}
+
+/// What to call an agent on its own host.
+pub fn name_of(agent: &Agent) -> &str {
+    agent.name.as_ref().or(agent.display_agent.as_ref()).or(agent.agent.as_ref()).unwrap_or(&agent.pane_id)
 }

@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use herdr_sdk::proto::keys::{ALT, CTRL, SHIFT};
-use herdr_sdk::v1::attach_request::Kind as Request;
 use herdr_sdk::v1::{self as pb, Mouse, MouseAction, MouseButton, MouseTracking, RightClick, SplitDirection};
 use ratatui::layout::{Position, Rect};
 use ratatui::style::Style;
@@ -325,9 +324,7 @@ fn forward(cx: &Context, terminal_id: &str, mouse: Mouse) {
     let (col, row) = cell_in(area, position(&mouse));
     let event =
         pb::Input { kind: Some(pb::input::Kind::Mouse(Mouse { col: col.into(), row: row.into(), ..mouse })) };
-    cx.fleet
-        .shown()
-        .send(Request::Input(pb::ViewerInput { terminal_id: terminal_id.into(), events: vec![event] }));
+    cx.fleet.shown().type_into(terminal_id.into(), event);
 }
 
 /// Returns the terminal's area.

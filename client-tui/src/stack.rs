@@ -1,10 +1,8 @@
 //! Takes each key, paste and click down the stack of layers, to the pane at the bottom.
 
 use herdr_sdk::config::Action;
-use herdr_sdk::v1::attach_request::Kind as Request;
 use herdr_sdk::v1::key::Code;
-use herdr_sdk::v1::{self as pb, Key, KeyAction, Mouse, MouseAction, ViewerInput};
-
+use herdr_sdk::v1::{self as pb, Key, KeyAction, Mouse, MouseAction};
 use ratatui::style::Style;
 
 use crate::canvas::Canvas;
@@ -160,5 +158,5 @@ fn send(cx: &Context, input: pb::Input) {
     let server = cx.fleet.shown();
     // By name, since a later call that moves the focus may overtake this.
     let terminal_id = server.focused_terminal().cloned().unwrap_or_default();
-    server.send(Request::Input(ViewerInput { terminal_id, events: vec![input] }));
+    server.type_into(terminal_id, input);
 }

@@ -9,6 +9,9 @@ use tokio::sync::watch;
 use crate::chrome;
 use crate::context::Context;
 
+/// Half of what the server keeps in flight, so that only every other echo wakes it once more.
+const ACKNOWLEDGED_TOGETHER: u32 = 2;
+
 /// What is true of the outer terminal.
 pub struct Surroundings {
     pub focused: bool,
@@ -111,7 +114,7 @@ impl Uplink {
 
     /// Lets the server send more, now that the terminal has taken what came.
     pub fn acknowledge(&mut self, cx: &Context) {
-        if self.undrawn > 0 {
+        if self.undrawn >= ACKNOWLEDGED_TOGETHER {
             cx.fleet.servers[self.server].send(Request::Drawn(std::mem::take(&mut self.undrawn)));
         }
     }

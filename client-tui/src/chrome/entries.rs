@@ -1,5 +1,7 @@
 //! The lines that stand for each workspace and agent in the sidebar.
 
+use std::cell::LazyCell;
+
 use herdr_sdk::config::{AgentSort, Rows, StyledToken, Token};
 use herdr_sdk::v1::{Agent, AgentStatus, Workspace};
 use ratatui::layout::Rect;
@@ -9,16 +11,18 @@ use ratatui::text::{Line, Span};
 use super::words;
 use crate::canvas::{Canvas, after, colour, line_width, padded};
 use crate::context::Context;
-use crate::fleet::{Connection, Place, Server};
+use crate::fleet::{self, Connection, Place, Server, Spot};
 use crate::target::Target;
 use crate::{clock, text};
 
+/// Each row's left and right parts.
+type Lines = Vec<(Line<'static>, Line<'static>)>;
+
 /// A workspace, an agent or a host's heading.
-#[derive(Default)]
-pub struct Entry {
+pub struct Entry<'a> {
     pub place: Option<Place>,
-    /// Each row's left and right parts.
-    rows: Vec<(Line<'static>, Line<'static>)>,
+    /// Written when first needed, since a long list has most of its entries out of sight.
+    rows: LazyCell<Lines, Box<dyn FnOnce() -> Lines + 'a>>,
     /// What goes before the first row and before the others, to show a tree.
     branches: [&'static str; 2],
     /// Whether it has worktrees, and whether they are hidden.
@@ -28,14 +32,19 @@ pub struct Entry {
     offline: bool,
 }
 
-impl Entry {
+impl<'a> Entry<'a> {
+    fn new(place: Option<Place>, offline: bool, rows: impl FnOnce() -> Lines + 'a) -> Self {
+        let rows = LazyCell::new(Box::new(rows) as Box<_>);
+        Self { place, rows, branches: [""; 2], folded: None, since_ms: None, offline }
+    }
+
     pub fn height(&self) -> u16 {
         self.rows.len() as u16
     }
 
     pub fn draw(self, canvas: &mut Canvas, block: Rect, cx: &Context) {
         let theme = &cx.prefs.theme;
-        for (index, (row, (left, right))) in block.rows().zip(self.rows).enumerate() {
+        for (index, (row, (left, right))) in block.rows().zip(self.rows.iter().cloned()).enumerate() {
             let mut row = if row.width > 4 { padded(row, 1) } else { after(row, 1) };
             row = after(row, canvas.line(row, self.branches[index.min(1)].fg(theme.border)).width);
             if let Some((folded, place)) = self.folded.zip(self.place.clone()).filter(|_| index == 0) {
@@ -55,19 +64,22 @@ impl Entry {
     }
 }
 
-pub fn workspaces(cx: &Context, compact: bool) -> Vec<Entry> {
+pub fn workspaces<'a>(cx: &'a Context, compact: bool) -> Vec<Entry<'a>> {
     let mut entries = Vec::new();
     for (index, server) in cx.fleet.servers.iter().enumerate() {
         entries.extend((cx.fleet.servers.len() > 1).then(|| host_heading(cx, server, compact)));
-        let entry = |workspace: &Workspace, status, branches| {
-            let place = Place::workspace(index, &workspace.workspace_id);
-            let subject =
-                Subject { cx, server, place: &place, status, workspace: Some(workspace), agent: None };
-            let (rows, branches) = match compact {
-                true => (subject.initials(&workspace.label), [""; 2]),
-                false => (subject.rows(&cx.prefs.config.ui.sidebar.spaces.rows), branches),
+        let entry = |workspace: &'a Workspace, status, branches| {
+            let place = move || Place::workspace(index, &workspace.workspace_id);
+            let rows = move || {
+                let subject =
+                    Subject { cx, server, place: &place(), status, workspace: Some(workspace), agent: None };
+                match compact {
+                    true => subject.initials(&workspace.label),
+                    false => subject.rows(&cx.prefs.config.ui.sidebar.spaces.rows),
+                }
             };
-            Entry { place: Some(place), rows, branches, offline: server.link().is_none(), ..Entry::default() }
+            let branches = if compact { [""; 2] } else { branches };
+            Entry { branches, ..Entry::new(Some(place()), server.link().is_none(), rows) }
         };
         for (head, worktrees) in server.families() {
             let folded = cx.sidebar.folded.contains(&Place::workspace(index, &head.workspace_id));
@@ -90,7 +102,7 @@ pub fn workspaces(cx: &Context, compact: bool) -> Vec<Entry> {
     entries
 }
 
-fn host_heading(cx: &Context, server: &Server, compact: bool) -> Entry {
+fn host_heading<'a>(cx: &Context, server: &Server, compact: bool) -> Entry<'a> {
     let theme = &cx.prefs.theme;
     let state = match server.connection {
         Connection::Up(_) => "".into(),
@@ -102,7 +114,7 @@ fn host_heading(cx: &Context, server: &Server, compact: bool) -> Entry {
     if let (Connection::Down(cause), false) = (&server.connection, compact) {
         rows.push((cause.clone().fg(theme.faint).into(), Line::default()));
     }
-    Entry { rows, ..Entry::default() }
+    Entry::new(None, false, || rows)
 }
 
 /// Every agent, in the order that the sidebar lists them.
@@ -114,27 +126,21 @@ pub fn agent_order(cx: &Context) -> Vec<(usize, &Agent)> {
     agents
 }
 
-pub fn agents(cx: &Context, compact: bool) -> Vec<Entry> {
+pub fn agents(cx: &Context, compact: bool) -> Vec<Entry<'_>> {
     let entries = agent_order(cx).into_iter().map(|(index, agent)| {
-        let (server, place) = (&cx.fleet.servers[index], Place::pane(index, &agent.pane_id));
-        let workspace =
-            server.session().workspaces.iter().find(|each| each.workspace_id == agent.workspace_id);
-        let subject = Subject {
-            cx,
-            server,
-            place: &place,
-            status: agent.agent_status(),
-            workspace,
-            agent: Some(agent),
-        };
+        let (server, place) = (&cx.fleet.servers[index], move || Place::pane(index, &agent.pane_id));
         let layout = cx.prefs.config.ui.sidebar.agents.rows_for(agent.agent());
         let ticks = !compact
             && agent.state_since_ms > 0
             && layout.0.iter().flatten().any(|each| each.token == Token::Age);
-        let rows =
-            if compact { subject.initials(&cx.fleet.agent_name(0, agent)) } else { subject.rows(layout) };
+        let rows = move || {
+            let (workspace, status) =
+                (server.workspace(&Spot::Workspace(agent.workspace_id.clone())), agent.agent_status());
+            let subject = Subject { cx, server, place: &place(), status, workspace, agent: Some(agent) };
+            if compact { subject.initials(fleet::name_of(agent)) } else { subject.rows(layout) }
+        };
         let since_ms = ticks.then_some(agent.state_since_ms);
-        Entry { place: Some(place), rows, since_ms, offline: server.link().is_none(), ..Entry::default() }
+        Entry { since_ms, ..Entry::new(Some(place()), server.link().is_none(), rows) }
     });
     entries.collect()
 }
@@ -150,13 +156,13 @@ struct Subject<'a> {
 }
 
 impl Subject<'_> {
-    fn initials(&self, name: &str) -> Vec<(Line<'static>, Line<'static>)> {
+    fn initials(&self, name: &str) -> Lines {
         let initial: String = text::clusters(name).take(1).map(|(cluster, _)| cluster).collect();
         vec![(Line::from(vec![self.cx.prefs.mark(self.status), " ".into(), initial.into()]), Line::default())]
     }
 
     /// Empty tokens and rows vanish, but one row always stays.
-    fn rows(&self, layout: &Rows) -> Vec<(Line<'static>, Line<'static>)> {
+    fn rows(&self, layout: &Rows) -> Lines {
         let has_icon =
             |row: &Vec<StyledToken>| row.first().is_some_and(|first| first.token == Token::StateIcon);
         let indents = layout.0.first().is_some_and(has_icon);
@@ -178,7 +184,11 @@ impl Subject<'_> {
 
     fn join(&self, tokens: &[StyledToken], separator: &'static str) -> Line<'static> {
         let (mut line, mut gap) = (Line::default(), "");
-        for styled in tokens {
+        // A worktree that is named after its agent need not say so twice.
+        let names = self.agent.zip(self.workspace).map(|(agent, workspace)| (agent.name(), &workspace.label));
+        let repeats = names.is_some_and(|(name, label)| name == label)
+            && tokens.iter().any(|each| each.token == Token::Name);
+        for styled in tokens.iter().filter(|styled| !(repeats && styled.token == Token::Workspace)) {
             let spans: Vec<_> =
                 self.value(&styled.token).into_iter().filter(|span| !span.content.is_empty()).collect();
             for (index, mut span) in spans.into_iter().enumerate() {

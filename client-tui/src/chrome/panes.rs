@@ -142,16 +142,18 @@ pub fn draw_rows(canvas: &mut Canvas, cx: &Context, terminal_id: &str, rows: &[u
     let screen = server.screens.get(terminal_id).filter(|screen| screen.is_live())?;
     let pane = placed(cx, room).into_iter().find(|pane| pane.terminal_id == terminal_id)?;
     let area = pane.content.intersection(room);
-    let with_scrollbar = Rect { width: area.width + 1, ..area };
     let selected = cx.selection.as_ref().is_some_and(|selection| selection.terminal_id == terminal_id);
-    if canvas.is_covered(with_scrollbar) || selected || cx.prefs.config.ui.host_cursor == HostCursor::Drawn {
+    let row_at = |index: u16| Rect { y: area.y + index, height: 1, ..area };
+    let rows = rows.iter().copied().filter(|&index| index < area.height);
+    let cursor_row = u16::try_from(screen.cursor.row).ok().filter(|&index| index < area.height);
+    let covered = rows.clone().chain(cursor_row).any(|index| canvas.is_covered(row_at(index)));
+    if covered || selected || cx.prefs.config.ui.host_cursor == HostCursor::Drawn {
         return None;
     }
-    let mut damage = Vec::with_capacity(rows.len() + 1);
-    for &index in rows.iter().filter(|&&index| index < area.height) {
-        let row = Rect { y: area.y + index, height: 1, ..area };
-        canvas.terminal_row(row, screen.live_rows().get(usize::from(index)));
-        damage.push(row);
+    let mut damage = Vec::new();
+    for index in rows {
+        canvas.terminal_row(row_at(index), screen.live_rows().get(usize::from(index)));
+        damage.push(row_at(index));
     }
     if server.focused_terminal().is_some_and(|id| id == terminal_id) {
         place_cursor(canvas, area, cx, screen);

@@ -88,9 +88,11 @@ impl Sidebar {
         let rows = &cx.prefs.config.ui.sidebar;
         let workspaces = entries::workspaces(cx, compact);
         let agents = entries::agents(cx, compact);
+        // No more entries can show than there are rows.
         let needs = |entries: &[Entry], gap: u16| {
             entries
                 .iter()
+                .take(usize::from(whole.height))
                 .fold(0u16, |sum, entry| sum.saturating_add(entry.height() + gap))
                 .saturating_sub(gap)
         };

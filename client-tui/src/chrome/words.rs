@@ -46,16 +46,23 @@ pub fn gist(text: &str) -> String {
 /// What an agent asks, or else what it is at.
 pub fn task(agent: &Agent) -> String {
     let question = agent.dialog.as_ref().map(|dialog| &dialog.question);
-    // Until it has a task, an agent titles its window with its own name or its directory's.
-    let own_title = agent.terminal_title_stripped.as_ref().filter(|title| {
-        let lower = title.to_lowercase();
+    let own_title = agent.terminal_title_stripped.as_ref().map(|title| task_in(title, agent));
+    let sources = [question, agent.message.as_ref(), agent.title.as_ref(), own_title.as_ref()];
+    sources.into_iter().flatten().map(|text| gist(text)).find(|text| !text.is_empty()).unwrap_or_default()
+}
+
+/// A window's title less what is no task: the agent's name or initials, its directory, or a shell's prompt.
+fn task_in(title: &str, agent: &Agent) -> String {
+    let directory = agent.cwd.rsplit('/').next().unwrap_or_default();
+    let is_task = |part: &&str| {
+        let lower = part.to_lowercase();
         let names_itself =
             agent.agent.as_ref().is_some_and(|kind| lower.contains(kind) && lower.len() <= kind.len() + 7);
-        let directory = agent.cwd.rsplit('/').next().unwrap_or_default();
-        !names_itself && *title != directory && !(title.contains('@') && title.contains(':'))
-    });
-    let sources = [question, agent.message.as_ref(), agent.title.as_ref(), own_title];
-    sources.into_iter().flatten().map(|text| gist(text)).find(|text| !text.is_empty()).unwrap_or_default()
+        !names_itself && part.len() > 2 && *part != directory && !(part.contains('@') && part.contains(':'))
+    };
+    let title = title.strip_suffix(&format!(" ({directory})")).unwrap_or(title);
+    let parts: Vec<_> = title.split(" | ").flat_map(|part| part.split(" - ")).filter(is_task).collect();
+    parts.join(" - ")
 }
 
 /// `1 blocked · 2 working` if that fits in so many columns, else `▲ 1  ◐ 2`.
@@ -77,4 +84,25 @@ pub fn summary(cx: &Context, columns: u16) -> Line<'static> {
     };
     let mut in_words = [" · ", "  "].into_iter().map(|gap| write(gap, true));
     in_words.find(|line| line_width(line) <= columns).unwrap_or_else(|| write("  ", false))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_title_gives_only_its_task() {
+        for (kind, title, expected) in [
+            ("claude", "Claude Code", ""),
+            ("claude", "me@box: ~/shop", ""),
+            ("pi", "π - shop", ""),
+            ("codex", "Add search | shop", "Add search"),
+            ("opencode", "OC | Fix tax - again", "Fix tax - again"),
+            ("gemini", "Reading files (shop)", "Reading files"),
+        ] {
+            let (agent, terminal_title_stripped) = (Some(kind.into()), Some(title.into()));
+            let agent = Agent { agent, terminal_title_stripped, cwd: "/src/shop".into(), ..Agent::default() };
+            assert_eq!(task(&agent), expected);
+        }
+    }
 }

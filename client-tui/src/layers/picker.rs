@@ -30,6 +30,8 @@ pub struct Picker {
     title: &'static str,
     verb: &'static str,
     items: Vec<Item>,
+    /// The columns that labels are padded to.
+    label_width: u16,
     query: Editor,
     /// Indexes of the items that match, best first.
     matches: Vec<usize>,
@@ -40,7 +42,8 @@ pub struct Picker {
 impl Picker {
     pub fn new(title: &'static str, verb: &'static str, items: Vec<Item>) -> Self {
         let (query, list, matcher) = Default::default();
-        Self { title, verb, matches: (0..items.len()).collect(), items, query, list, matcher }
+        let label_width = items.iter().map(|item| text::width(&item.label)).max().unwrap_or(0).min(32);
+        Self { title, verb, matches: (0..items.len()).collect(), items, label_width, query, list, matcher }
     }
 
     fn filter(&mut self) {
@@ -100,7 +103,6 @@ impl Layer for Picker {
         let field = after(Rect { width: query.width - total.width, ..query }, 3);
         self.query.draw(canvas, field, theme, "Type to search", true);
         widgets::rule(canvas, take_rows(&mut area, 1), theme);
-        let labels = self.items.iter().map(|item| text::width(&item.label)).max().unwrap_or(0).min(32);
         if self.matches.is_empty() {
             canvas.line(after(area, 3), "Nothing matches".fg(theme.faint));
         }
@@ -113,7 +115,8 @@ impl Layer for Picker {
             let mut left = Line::from(vec![item.mark.clone(), " ".into(), label]);
             if !item.detail.is_empty() && row.width > 50 {
                 left.extend([
-                    " ".repeat(usize::from(labels.saturating_sub(text::width(&item.label))) + 2).into(),
+                    " ".repeat(usize::from(self.label_width.saturating_sub(text::width(&item.label))) + 2)
+                        .into(),
                     detail,
                 ]);
             }

@@ -105,7 +105,7 @@ pub enum Token {
     TerminalTitleStripped,
     Branch,
     GitStatus,
-    /// How many files have changed.
+    /// Lines added and removed, or else how many files have changed.
     Changes,
     /// `$name`: a reported value.
     #[serde(skip)]

@@ -50,6 +50,34 @@ async fn a_key_repaints_one_cell_and_an_idle_client_writes_nothing() {
 }
 
 #[tokio::test]
+async fn output_goes_round_a_toast() {
+    let (session, tui) = start("").await;
+    session.cli(&["notification", "show", "Built"]).await.success();
+    tui.sees("Built").await;
+    tui.send("clear; echo abo''ve\r");
+    tui.sees("above").await;
+    tui.send("seq -f %089g 40; echo en''d\r");
+    let screen = tui.until("the rows behind it", |screen| screen.contains("│end")).await;
+    assert!(screen.contains("│ Built "), "{screen}");
+}
+
+#[tokio::test]
+async fn a_long_sidebar_scrolls_to_the_workspace_in_view() {
+    let (session, tui) = start("").await;
+    for _ in 0..39 {
+        session.shell().await;
+    }
+    tui.sees("↓14").await;
+    session
+        .cli(&["workspace", "rename", &session.snapshot().await.workspaces[39].workspace_id, "last"])
+        .await
+        .success();
+    tui.prefix("w\x1b[A\r");
+    tui.sees("▎· last").await;
+    tui.sees("↑14").await;
+}
+
+#[tokio::test]
 async fn every_screen_draws_at_every_size() {
     let (session, tui) = start("[ui.toast]\ndelay_seconds = 0").await;
     tui.prefix("v\x02-");
