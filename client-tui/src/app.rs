@@ -314,7 +314,7 @@ impl App {
     fn lose(&mut self, index: usize, error: Error) {
         let cx = &mut self.cx;
         if index == 0 {
-            cx.exit = match &*error.code {
+            let exit = match &*error.code {
                 "server_stopped" => Some(Ok("the server has stopped".into())),
                 "terminal_closed" => Some(Ok("the terminal has closed".into())),
                 code if code == "terminal_taken" || code.ends_with("not_found") && cx.direct => {
@@ -322,6 +322,8 @@ impl App {
                 }
                 _ => (!self.uplinks[0].has_been_up).then(|| Err(error.clone())),
             };
+            // The news of a failed retry may come in the same batch.
+            cx.exit = cx.exit.take().or(exit);
         } else if error.code == "server_stopped" && cx.fleet.active == index {
             cx.fleet.active = 0;
         }

@@ -1,7 +1,6 @@
 //! Text and images on their way between panes and the user's desktop.
 
-use herdr_sdk::v1::attach_request::Kind as Request;
-use herdr_sdk::v1::{Input, ReadRowsRequest, UploadFileRequest, ViewerInput};
+use herdr_sdk::v1::{Input, ReadRowsRequest, UploadFileRequest};
 use herdr_sdk::{Client, Error, Result};
 
 use crate::context::Context;
@@ -118,13 +117,5 @@ fn upload_or_type(
             client.server().upload_file(UploadFileRequest { extension, data }).await?.into_inner().path,
         ))
     };
-    cx.calls.hold_for_call();
-    cx.attempt(server, upload, move |cx, outcome| {
-        cx.calls.release();
-        match outcome {
-            Ok(input) => cx.fleet.servers[server]
-                .send(Request::Input(ViewerInput { terminal_id, events: vec![input] })),
-            Err(error) => cx.toasts.error(&error),
-        }
-    });
+    cx.call_first(server, upload, move |cx, input| cx.fleet.servers[server].type_into(terminal_id, input));
 }

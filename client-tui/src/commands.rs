@@ -112,16 +112,9 @@ pub fn edit_history(cx: &mut Context, server: usize, pane_id: String) {
             .into_inner()
             .path)
     };
-    cx.calls.hold_for_call();
-    cx.attempt(server, save, move |cx, saved| {
-        cx.calls.release();
+    cx.call_first(server, save, move |cx, path| {
         let script = format!("trap 'rm -f \"$0\"' EXIT; trap exit HUP TERM; {editor} \"$0\" || read -r _");
-        match saved {
-            Ok(path) => {
-                let popup = Popup { title: "History".into(), extents: [Extent::Percent(100); 2] };
-                popup.open(cx, server, [shell(&script), vec![path]].concat());
-            }
-            Err(error) => cx.toasts.error(&error),
-        }
+        let popup = Popup { title: "History".into(), extents: [Extent::Percent(100); 2] };
+        popup.open(cx, server, [shell(&script), vec![path]].concat());
     });
 }

@@ -6,6 +6,7 @@ use ratatui::layout::Rect;
 
 use crate::calls::{Calls, Effect, Pending};
 use crate::chrome::{Sidebar, StatusValues, Toasts};
+use crate::errands::Errands;
 use crate::fleet::{Fleet, Place};
 use crate::layers::Layer;
 use crate::outer::Outer;
@@ -24,6 +25,7 @@ pub struct Context {
     pub sidebar: Sidebar,
     pub status_values: StatusValues,
     pub toasts: Toasts,
+    pub errands: Errands,
     pub selection: Option<Selection>,
     /// The pane that had the focus before this one.
     pub last_pane: Option<Place>,
@@ -58,6 +60,23 @@ impl Context {
         self.attempt(server, call, |cx, outcome| match outcome {
             Ok(answer) => then(cx, answer),
             Err(error) => cx.toasts.error(&error),
+        });
+    }
+
+    /// As [`Self::call`], but later input waits for it, since that belongs to what comes of it.
+    pub fn call_first<T: Send + 'static, F: Future<Output = Result<T>> + Send + 'static>(
+        &mut self,
+        server: usize,
+        call: impl FnOnce(Client) -> F,
+        then: impl FnOnce(&mut Self, T) + Send + 'static,
+    ) {
+        self.calls.hold_for_call();
+        self.attempt(server, call, |cx, outcome| {
+            cx.calls.release();
+            match outcome {
+                Ok(answer) => then(cx, answer),
+                Err(error) => cx.toasts.error(&error),
+            }
         });
     }
 

@@ -13,6 +13,7 @@ mod clock;
 mod commands;
 mod context;
 mod desktop;
+mod errands;
 mod fleet;
 mod layers;
 mod link;
@@ -103,6 +104,7 @@ async fn show(
         prefs: Prefs::new(loaded.config, None),
         status_values: StatusValues::default(),
         toasts: Default::default(),
+        errands: Default::default(),
         selection: None,
         last_pane: None,
         opened: Vec::new(),

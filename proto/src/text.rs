@@ -27,6 +27,12 @@ pub fn is_unsafe(c: char) -> bool {
         || matches!(c, '\u{2060}'..='\u{2069}' | '\u{feff}')
 }
 
+/// Whether it is a lower-case letter, then up to 31 of `a-z0-9_-`.
+pub fn is_agent_name(name: &str) -> bool {
+    let is_allowed = |c: char| matches!(c, 'a'..='z' | '0'..='9' | '_' | '-');
+    name.len() <= 32 && name.starts_with(|c: char| c.is_ascii_lowercase()) && name.chars().all(is_allowed)
+}
+
 #[cfg(test)]
 mod tests {
     use super::one_line;

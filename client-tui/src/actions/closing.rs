@@ -1,7 +1,9 @@
-//! Closing panes, tabs and workspaces, after asking if that would end an agent's work.
+//! Closing panes, tabs, workspaces and the client itself, after asking if that would end an agent's work.
 
 use std::rc::Rc;
+use std::time::Duration;
 
+use herdr_sdk::Client;
 use herdr_sdk::v1::{self as pb, Agent, AgentStatus};
 
 use crate::calls::Effect;
@@ -10,7 +12,29 @@ use crate::context::Context;
 use crate::fleet::{Place, Spot};
 use crate::layers::confirm::Confirm;
 use crate::press::Press;
-use crate::text;
+use crate::{errands, text};
+
+/// How long a server that does not answer can delay a detach.
+const FAREWELL: Duration = Duration::from_millis(500);
+
+pub fn detach(cx: &mut Context) {
+    let mut warnings = errands::unfinished(cx);
+    if warnings.is_empty() {
+        return detach_now(cx);
+    }
+    warnings.push("Detaching now cancels that.".into());
+    let (title, deed) = ("Detach?".into(), Rc::new(detach_now));
+    cx.open(Confirm { title, message: warnings.join("\n"), verb: "detach", key: Press::Enter, deed });
+}
+
+/// After a round trip, so that what was typed just before has left the link's queue.
+fn detach_now(cx: &mut Context) {
+    let ping = |client: Client| async move {
+        Ok(tokio::time::timeout(FAREWELL, client.server().ping(pb::PingRequest::default())).await.is_ok())
+    };
+    cx.calls.hold_for_call();
+    cx.attempt(cx.fleet.active, ping, |cx, _| cx.exit = Some(Ok("detached".into())));
+}
 
 pub fn close(cx: &mut Context, place: Place) {
     let server = &cx.fleet.servers[place.server];

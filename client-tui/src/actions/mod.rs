@@ -6,10 +6,11 @@ mod panes;
 mod pickers;
 mod worktrees;
 
-use herdr_sdk::Client;
 use herdr_sdk::config::Action;
 use herdr_sdk::v1::{self as pb, Direction, SplitDirection};
 
+pub use self::naming::rename_agent;
+pub use self::worktrees::add_worktree;
 use crate::calls::Effect;
 use crate::chrome::entries;
 use crate::context::Context;
@@ -40,7 +41,7 @@ pub fn perform_on(cx: &mut Context, action: Action, place: Option<&Place>) {
         Action::WorkspacePicker => Navigate::open(cx),
         Action::NewAgent => NewAgent::open(cx, place),
         Action::CopyMode => CopyMode::open(cx),
-        Action::Detach => cx.exit = Some(Ok("detached".into())),
+        Action::Detach => closing::detach(cx),
         Action::ReloadConfig => prefs::reload_everywhere(cx),
         Action::ToggleSidebar => cx.sidebar.collapsed ^= true,
         Action::Command(index) => commands::run(cx, index),
@@ -117,8 +118,6 @@ fn perform_at(cx: &mut Context, action: Action, place: &Place) -> Option<()> {
     }
     Some(())
 }
-
-pub use self::naming::rename_agent;
 
 pub fn focus(cx: &mut Context, place: &Place) {
     if cx.fleet.is_here(place) {
@@ -205,21 +204,4 @@ pub fn move_onto(cx: &mut Context, moved: &Place, onto: &Spot) {
         }
         Ok(Effect::Unchanged)
     });
-}
-
-pub fn prompt(cx: &mut Context, server: usize, request: pb::PromptAgentRequest) {
-    let text = request.text.clone();
-    let send = |client: Client| async move { Ok(client.agents().prompt_agent(request).await?) };
-    cx.attempt(server, send, move |cx, outcome| {
-        outcome.err().into_iter().for_each(|error| prompt_failed(cx, &error, &text))
-    });
-}
-
-/// Says why, and keeps what the user wrote.
-pub fn prompt_failed(cx: &mut Context, error: &dyn std::fmt::Display, text: &str) {
-    if text.is_empty() {
-        return cx.toasts.error(error);
-    }
-    cx.toasts.error(&format_args!("Your prompt is on the clipboard: {error}"));
-    clipboard::copy(cx, text.into());
 }

@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use herdr_sdk::Client;
-use herdr_sdk::v1::{self as pb, AgentStatus, Workspace};
+use herdr_sdk::v1::{self as pb, AgentStatus, Pane, Workspace};
+use herdr_sdk::{Client, Error, Result};
 
 use super::closing::busy_agents;
 use crate::calls::Effect;
@@ -17,34 +17,46 @@ use crate::press::Press;
 pub fn create(cx: &mut Context, server: usize, workspace: Workspace) {
     let fields =
         vec![Field::text("Branch", "", "new or existing; optional"), Field::text("From", "", "HEAD")];
-    let form = Form::new(&format!("New worktree of {}", workspace.label), "create", fields);
+    let repository = workspace.worktree.as_ref().map_or(&workspace.label, |checkout| &checkout.repo_name);
+    let form = Form::new(&format!("New worktree of {repository}"), "create", fields);
     cx.open(Ask::new(form, move |cx, fields| {
         let (workspace_id, branch, base) =
             (Some(workspace.workspace_id.clone()), fields[0].get(), fields[1].get());
         let request =
             pb::CreateWorktreeRequest { workspace_id, branch, base, focus: true, ..Default::default() };
         cx.toasts.note("Creating the worktree…".into());
-        cx.act(server, |client| async move {
-            Ok(Effect::on_pane(
-                server,
-                client.worktrees().create_worktree(request).await?.into_inner().root_pane,
-            ))
-        });
+        cx.act(
+            server,
+            |client| async move { Ok(Effect::on_pane(server, add_worktree(client, request).await?)) },
+        );
     }));
 }
 
-pub fn open(cx: &mut Context, server: usize, workspace: Workspace) {
-    let workspace_id = Some(workspace.workspace_id);
-    let request = pb::ListWorktreesRequest { workspace_id: workspace_id.clone(), cwd: None };
-    let list = |client: Client| async move {
-        Ok(client.worktrees().list_worktrees(request).await?.into_inner().worktrees)
+/// Returns its pane. The server branches only from a main checkout, and the user may be in another.
+pub async fn add_worktree(client: Client, mut request: pb::CreateWorktreeRequest) -> Result<Option<Pane>> {
+    let mut service = client.worktrees();
+    let created = match service.create_worktree(request.clone()).await.map_err(Error::from) {
+        Err(error) if error.code == "linked_worktree_source" => {
+            let list = pb::ListWorktreesRequest { workspace_id: request.workspace_id.take(), cwd: None };
+            request.cwd =
+                service.list_worktrees(list).await?.into_inner().source.map(|source| source.repo_root);
+            service.create_worktree(request).await?
+        }
+        outcome => outcome?,
     };
-    cx.call(server, list, move |cx, worktrees| {
+    Ok(created.into_inner().root_pane)
+}
+
+pub fn open(cx: &mut Context, server: usize, workspace: Workspace) {
+    let request = pb::ListWorktreesRequest { workspace_id: Some(workspace.workspace_id), cwd: None };
+    let list =
+        |client: Client| async move { Ok(client.worktrees().list_worktrees(request).await?.into_inner()) };
+    cx.call_first(server, list, move |cx, pb::ListWorktreesResponse { source, worktrees }| {
+        let main_checkout = source.map(|source| source.repo_root);
         let items = worktrees.into_iter().filter(|worktree| !worktree.is_bare && !worktree.is_prunable).map(
             |worktree| {
-                let (workspace_id, path) = (workspace_id.clone(), Some(worktree.path.clone()));
-                let request =
-                    pb::OpenWorktreeRequest { workspace_id, path, focus: true, ..Default::default() };
+                let (cwd, path) = (main_checkout.clone(), Some(worktree.path.clone()));
+                let request = pb::OpenWorktreeRequest { cwd, path, focus: true, ..Default::default() };
                 Item {
                     mark: cx.prefs.mark(AgentStatus::Unknown),
                     label: worktree.branch.unwrap_or("detached".into()),
@@ -74,18 +86,25 @@ pub fn remove(cx: &mut Context, server: usize, workspace: Workspace) {
     confirm_removal(cx, server, workspace.workspace_id, lines.join("\n"), false);
 }
 
-/// The first try is never forced, so that the server gets to say what would be lost.
+fn obstacle(refusal: &Error) -> Option<&'static str> {
+    match &*refusal.code {
+        "confirmation_required" => Some("An agent in it is in the middle of a turn."),
+        "dirty_worktree_requires_force" => Some("It has changed files, untracked files or submodules."),
+        _ => None,
+    }
+}
+
+/// The first try is never forced, so that the server gets to say whether anything would be lost.
 fn confirm_removal(cx: &mut Context, server: usize, workspace_id: String, message: String, force: bool) {
     let deed = Rc::new(move |cx: &mut Context| {
         let workspace_id = workspace_id.clone();
         let request = pb::RemoveWorktreeRequest { workspace_id: workspace_id.clone(), force };
         let remove = |client: Client| async move { Ok(client.worktrees().remove_worktree(request).await?) };
         cx.attempt(server, remove, move |cx, outcome| match outcome {
-            Err(error)
-                if !force
-                    && ["confirmation_required", "dirty_worktree_requires_force"].contains(&&*error.code) =>
-            {
-                confirm_removal(cx, server, workspace_id, error.message, true);
+            Err(error) if !force && let Some(obstacle) = obstacle(&error) => {
+                // Force overrides every obstacle, not just the one that the server met first.
+                let message = format!("{obstacle} Whatever is not committed there will be lost.");
+                confirm_removal(cx, server, workspace_id, message, true);
             }
             Err(error) => cx.toasts.error(&error),
             Ok(_) => {}

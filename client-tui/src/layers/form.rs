@@ -13,15 +13,13 @@ use crate::text;
 use crate::theme::Theme;
 use crate::widgets::{self, Editor, Hint};
 
-#[derive(Clone)]
 pub struct Field {
     label: &'static str,
-    pub value: Value,
+    value: Value,
     pub hidden: bool,
 }
 
-#[derive(Clone)]
-pub enum Value {
+enum Value {
     Text { editor: Editor, placeholder: String, rows: u16 },
     Choice { options: Vec<String>, chosen: usize },
 }
@@ -80,9 +78,12 @@ impl Field {
             }
             Value::Choice { options, chosen } => {
                 let arrows = if focused { theme.accent } else { theme.faint };
-                let option = options.get(*chosen).map_or("…", String::as_str);
+                let option = options.get(*chosen).map_or("none", String::as_str);
                 let line = Line::from(vec![" ‹ ".fg(arrows), option.fg(theme.text).bold(), " › ".fg(arrows)]);
                 let used = canvas.line(area, line);
+                let others = options.iter().cycle().skip(chosen + 1).take(options.len().saturating_sub(1));
+                let others: Vec<_> = others.map(String::as_str).collect();
+                canvas.line(after(area, used.width + 1), others.join(" · ").fg(theme.faint));
                 if focused {
                     canvas.target(Rect { width: used.width.min(3), ..used }, Target::Press(Press::Left));
                 }
@@ -92,7 +93,6 @@ impl Field {
 }
 
 /// The fields and their focus, for a layer that decides what submitting means.
-#[derive(Clone)]
 pub struct Form {
     pub title: String,
     pub verb: &'static str,

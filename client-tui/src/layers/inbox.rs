@@ -14,11 +14,11 @@ use crate::calls::Pending;
 use crate::canvas::{Canvas, after, below, padded, take_last_rows, take_rows};
 use crate::chrome::words;
 use crate::context::Context;
-use crate::fleet::Place;
+use crate::fleet::{self, Place};
 use crate::press::Press;
 use crate::target::Target;
 use crate::widgets::{self, Editor, Hint, List};
-use crate::{actions, text};
+use crate::{actions, errands, text};
 
 /// A digit this soon after the question changed by itself was meant for the one before.
 const SETTLE: Duration = Duration::from_millis(400);
@@ -34,6 +34,8 @@ pub struct Inbox {
     /// Follow-ups being written.
     drafts: HashMap<Place, Editor>,
     writing: bool,
+    /// Whether it has been filled once; what comes after that may take the user by surprise.
+    filled: bool,
 }
 
 struct Chosen {
@@ -61,13 +63,13 @@ impl Inbox {
     fn choose(&mut self, cx: &Context, by_user: bool) {
         let waiting = cx.fleet.waiting();
         self.list.chosen = self.list.chosen.min(waiting.len().saturating_sub(1));
-        let previous = self.chosen.take();
+        let (previous, was_filled) = (self.chosen.take(), std::mem::replace(&mut self.filled, true));
         let Some(&(server, agent)) = waiting.get(self.list.chosen) else { return };
         let place = Place::pane(server, &agent.pane_id);
         let dialog_id = agent.dialog.as_ref().map(|dialog| dialog.id.clone());
         let swapped = match &previous {
             Some(old) if old.place == place && old.dialog_id == dialog_id => old.swapped,
-            _ => (!by_user && previous.is_some()).then(Instant::now),
+            _ => (!by_user && was_filled).then(Instant::now),
         };
         let preview = previous.filter(|old| old.place == place).and_then(|old| old.preview);
         self.chosen = Some(Chosen { place, dialog_id, swapped, preview });
@@ -88,13 +90,14 @@ impl Inbox {
         let draft =
             self.chosen.as_ref().and_then(|chosen| self.drafts.remove(&chosen.place)).unwrap_or_default();
         let Some((server, agent)) = self.agent(cx) else {
-            return actions::prompt_failed(cx, &"the agent has gone", draft.text());
+            return errands::prompt_failed(cx, &"the agent has gone", draft.text());
         };
         if !draft.text().trim().is_empty() {
             // A blocked agent takes it when its turn is over.
             let queue = agent.agent_status() != AgentStatus::Done;
             let (target, text) = (agent.pane_id.clone(), draft.text().to_owned());
-            actions::prompt(cx, server, PromptAgentRequest { target, text, queue, ..Default::default() });
+            let request = PromptAgentRequest { target, text, queue, ..Default::default() };
+            errands::prompt(cx, server, fleet::name_of(agent).into(), request);
         }
     }
 

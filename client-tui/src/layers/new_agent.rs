@@ -1,15 +1,16 @@
 //! Starts an agent in a new pane, tab or worktree, with a first prompt.
 
-use herdr_sdk::v1::{self as pb, AgentManifest, PromptAgentRequest, SplitDirection, StartAgentRequest};
+use herdr_sdk::proto::text::is_agent_name;
+use herdr_sdk::v1::{self as pb, AgentManifest, SplitDirection, StartAgentRequest};
 use herdr_sdk::{Client, Result};
 
-use super::form::{Field, Form, Value};
+use super::form::{Field, Form};
 use super::{Flow, Input, Layer};
-use crate::actions;
 use crate::calls::{Effect, Pending};
 use crate::canvas::Canvas;
 use crate::context::Context;
 use crate::fleet::Place;
+use crate::{actions, errands};
 
 const KIND: usize = 0;
 const NAME: usize = 1;
@@ -25,17 +26,30 @@ pub struct NewAgent {
     server: usize,
     workspace_id: Option<String>,
     form: Form,
-    kinds: Pending<Vec<AgentManifest>>,
     /// The pane being made. The dialog stays until it is, so that a failure loses nothing.
     pane: Option<Pending<String>>,
 }
 
 impl NewAgent {
     pub fn open(cx: &mut Context, place: Option<&Place>) {
-        let server = place.map_or(cx.fleet.active, |place| place.server);
+        let (server, place) = (place.map_or(cx.fleet.active, |place| place.server), place.cloned());
+        let list = |client: Client| async move {
+            Ok(client.agents().list_agent_manifests(pb::ListAgentManifestsRequest {}).await?.into_inner())
+        };
+        cx.call_first(server, list, move |cx, list| {
+            let dialog = Self::new(cx, server, place, list.manifests);
+            cx.open(dialog);
+        });
+    }
+
+    fn new(cx: &Context, server: usize, place: Option<Place>, manifests: Vec<AgentManifest>) -> Self {
+        let installed = manifests.into_iter().filter(|manifest| manifest.installed);
+        let mut kinds: Vec<_> = installed.map(|manifest| manifest.agent).collect();
+        // The kinds in use come first.
+        kinds.sort_by_key(|kind| cx.fleet.agents().all(|(_, agent)| agent.agent.as_ref() != Some(kind)));
         let workspace = place.and_then(|place| cx.fleet.servers[server].workspace(&place.spot));
         let mut fields = vec![
-            Field::choice("Agent", Vec::new()),
+            Field::choice("Agent", kinds),
             Field::text("Name", "", "optional, such as reviewer"),
             Field::choice("Where", [NEW_TAB, SPLIT, WORKTREE].map(String::from).into()),
             Field::text("Branch", "", "optional, such as feat/login"),
@@ -44,16 +58,10 @@ impl NewAgent {
         (fields[PLACE].hidden, fields[BRANCH].hidden) = (workspace.is_none(), true);
         let title =
             workspace.map_or("New agent".into(), |workspace| format!("New agent in {}", workspace.label));
-        let kinds = cx.fetch(server, |client| async move {
-            Ok(client
-                .agents()
-                .list_agent_manifests(pb::ListAgentManifestsRequest {})
-                .await?
-                .into_inner()
-                .manifests)
-        });
         let workspace_id = workspace.map(|workspace| workspace.workspace_id.clone());
-        cx.open(Self { server, workspace_id, form: Form::new(&title, "start", fields), kinds, pane: None });
+        let mut dialog = Self { server, workspace_id, form: Form::new(&title, "start", fields), pane: None };
+        dialog.form.problem = dialog.name(cx).err().unwrap_or_default();
+        dialog
     }
 
     /// The name that was typed, or else the kind's with a number that makes it free.
@@ -61,27 +69,26 @@ impl NewAgent {
         let kind =
             self.form.fields[KIND].get().ok_or("No agent that Herdr knows is on the server's PATH.")?;
         let agents = &cx.fleet.servers[self.server].session().agents;
-        let is_free = |name: &String| agents.iter().all(|agent| agent.name.as_ref() != Some(name));
+        let is_free = |name: &String| {
+            !cx.errands.is_starting(self.server, name)
+                && agents.iter().all(|agent| agent.name.as_ref() != Some(name))
+        };
         let Some(name) = self.form.fields[NAME].get() else {
             let numbered = (2..).map(|number| format!("{kind}-{number}"));
             return Ok(std::iter::once(kind.clone()).chain(numbered).find(is_free).unwrap_or_default());
         };
-        let allowed = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || "_-".contains(c);
-        if !(name.starts_with(|c: char| c.is_ascii_lowercase())
-            && name.len() <= 32
-            && name.chars().all(allowed))
-        {
+        if !is_agent_name(&name) {
             return Err("A name is a small letter, then up to 31 of a-z, 0-9, _ and -.".into());
         }
         if is_free(&name) { Ok(name) } else { Err(format!("There is an agent named {name} already.")) }
     }
 
     fn submit(&mut self, cx: &mut Context) {
-        if let Err(problem) = self.name(cx) {
-            return self.form.problem = problem;
-        }
-        let [label, place, branch] = [NAME, PLACE, BRANCH].map(|field| self.form.fields[field].get());
-        let label = label.or(self.form.fields[KIND].get());
+        let label = match self.name(cx) {
+            Ok(name) => Some(name),
+            Err(problem) => return self.form.problem = problem,
+        };
+        let [place, branch] = [PLACE, BRANCH].map(|field| self.form.fields[field].get());
         let workspace_id = self.workspace_id.clone();
         self.form.problem.clear();
         self.form.verb = "starting…";
@@ -94,19 +101,12 @@ impl NewAgent {
         let [kind, text] = [KIND, PROMPT].map(|field| self.form.fields[field].get().unwrap_or_default());
         cx.fleet.active = server;
         cx.calls.hold_for_view(Effect::Focus(Place::pane(server, &pane_id)));
-        let request =
-            StartAgentRequest { name, kind, pane_id: pane_id.clone(), no_wait: true, ..Default::default() };
-        let start = |client: Client| async move { Ok(client.agents().start_agent(request).await?) };
-        cx.attempt(server, start, move |cx, outcome| match outcome {
-            Ok(_) if text.is_empty() => {}
-            // Queued, since the agent may first ask whether it can trust the directory.
-            Ok(_) => actions::prompt(
-                cx,
-                server,
-                PromptAgentRequest { target: pane_id, text, queue: true, ..Default::default() },
-            ),
-            Err(error) => actions::prompt_failed(cx, &error, &text),
-        });
+        errands::start_agent(
+            cx,
+            server,
+            StartAgentRequest { name, kind, pane_id, ..Default::default() },
+            text,
+        );
     }
 }
 
@@ -129,8 +129,11 @@ async fn make_pane(
             client.panes().split_pane(request).await?.into_inner().pane
         }
         Some(WORKTREE) => {
-            let request = pb::CreateWorktreeRequest { workspace_id, branch, focus, ..Default::default() };
-            client.worktrees().create_worktree(request).await?.into_inner().root_pane
+            // A made-up branch would tell nobody whose worktree this is.
+            let label = label.filter(|_| branch.is_none());
+            let request =
+                pb::CreateWorktreeRequest { workspace_id, branch, label, focus, ..Default::default() };
+            actions::add_worktree(client, request).await?
         }
         _ => {
             let request = pb::CreateTabRequest { workspace_id, label, focus, ..Default::default() };
@@ -146,29 +149,19 @@ impl Layer for NewAgent {
     }
 
     fn input(&mut self, input: Input, cx: &mut Context) -> Flow {
+        // The agent starts as it was submitted, so later typing must not reach the fields.
+        if self.pane.is_some() && !matches!(input, Input::Key(press, _) if press.cancels()) {
+            return Flow::Keep;
+        }
         let flow = self.form.input(input, cx);
         self.form.fields[BRANCH].hidden = self.form.fields[PLACE].get().as_deref() != Some(WORKTREE);
-        if flow.is_none() && self.pane.is_none() {
+        if flow.is_none() {
             self.submit(cx);
         }
         flow.unwrap_or(Flow::Keep)
     }
 
     fn refresh(&mut self, cx: &mut Context) -> Flow {
-        match self.kinds.take() {
-            Some(Ok(manifests)) => {
-                let installed = manifests.into_iter().filter(|manifest| manifest.installed);
-                let mut options: Vec<_> = installed.map(|manifest| manifest.agent).collect();
-                // The kinds in use come first.
-                options.sort_by_key(|kind| {
-                    cx.fleet.agents().all(|(_, agent)| agent.agent.as_ref() != Some(kind))
-                });
-                self.form.fields[KIND].value = Value::Choice { options, chosen: 0 };
-                self.form.problem = self.name(cx).err().unwrap_or_default();
-            }
-            Some(Err(error)) => self.form.problem = error.message,
-            None => {}
-        }
         match self.pane.as_mut().and_then(Pending::take) {
             Some(Ok(pane_id)) => {
                 self.start(pane_id, cx);

@@ -13,7 +13,7 @@ use crate::theme::Theme;
 
 pub const MAX_FIELD_BYTES: usize = 256 << 10;
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Editor {
     text: String,
     /// In bytes, on a cluster's edge.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use herdr_agents::{Agent, Millis, Tracker};
-use herdr_proto::text::one_line;
+use herdr_proto::text::{is_agent_name, one_line};
 use herdr_proto::{Error, Result, v1 as pb};
 
 use super::monitor::Monitor;
@@ -184,9 +184,7 @@ pub fn enter() -> pb::Input {
 
 /// Refuses a malformed name, or one that an agent other than `own` has.
 pub fn check_name(hub: &Hub, name: &str, own: Option<&Target>) -> Result<()> {
-    let is_allowed = |c: char| matches!(c, 'a'..='z' | '0'..='9' | '_' | '-');
-    if name.len() > 32 || !name.starts_with(|c: char| c.is_ascii_lowercase()) || !name.chars().all(is_allowed)
-    {
+    if !is_agent_name(name) {
         let message = "an agent's name is a lower-case letter, then up to 31 of a-z, 0-9, `-` and `_`";
         return Err(Error::invalid("invalid_agent_name", message));
     }

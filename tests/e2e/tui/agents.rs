@@ -1,31 +1,32 @@
 //! Who needs the user: the sidebar, the inbox and notifications.
 
+use herdr_sdk::v1::AgentStatus;
 use herdr_tests::{Session, Tui};
 
 use crate::{approve, file_is, focus_is, home, open, start, until};
 
-/// An agent that logs each prompt, and asks first if it begins with `ask`.
+/// An agent that logs each prompt, asks first if it begins with `ask`, and never finishes `slow`.
 const TOY: &str = r#"
 state() { printf '\033]7501;app=toy:state=%s\033\\' "$1"; }
 state idle
 while printf '> ' && read -r line; do
     state working; echo "$line" >> "$HOME/log"; sleep 0.2
-    case $line in ask*)
+    case $line in slow) sleep 600;; ask*)
         printf 'Run rm -rf build?\n\n❯ 1. Yes\n  2. No\n'; state blocked
         read -r _; state working; echo approved >> "$HOME/log"; clear; sleep 0.2
     esac
     echo "reply to $line"; state done
 done"#;
 
-async fn start_with_toy() -> (Session, Tui) {
-    let session = home("");
+fn home_with_toy(config: &str) -> Session {
+    let session = home(config);
     session.script("toy", TOY);
     let rule = "[[rules]]\nid = 'asks'\nstate = 'blocked'\nvisible_blocker = true\ncontains = ['1. yes']";
     session.write(
         ".config/herdr/agent-detection/toy.toml",
         format!("id = 'toy'\n[program]\nexecutable = 'toy'\n{rule}"),
     );
-    open(session).await
+    session
 }
 
 pub async fn report(session: &Session, pane_id: &str, state: &str, message: &str) {
@@ -62,11 +63,10 @@ async fn the_sidebar_and_one_key_lead_to_whoever_waited_longest() {
 
 #[tokio::test]
 async fn an_agent_is_started_answered_and_prompted_without_visiting_it() {
-    let (session, tui) = start_with_toy().await;
-    tui.prefix("A");
-    tui.sees("‹ ").await;
-    tui.loses("‹ … ›").await;
-    tui.send("t\tBad Name\r");
+    let (session, tui) = open(home_with_toy("")).await;
+    tui.prefix("At");
+    tui.sees("‹ new tab ›  split to the right · new worktree").await;
+    tui.send("\tBad Name\r");
     tui.sees("A name is a small letter").await;
     tui.send("\x15reviewer\t\task first\r");
     focus_is(&session, "w1:p2").await;
@@ -78,10 +78,7 @@ async fn an_agent_is_started_answered_and_prompted_without_visiting_it() {
     approve(&tui).await;
     file_is(&session, "log", "ask first\napproved\n").await;
     tui.sees("reply to ask first").await;
-    until(&session, "the turn to end", |now| {
-        now.agents[0].agent_status() == herdr_sdk::v1::AgentStatus::Done
-    })
-    .await;
+    until(&session, "the turn to end", |now| now.agents[0].agent_status() == AgentStatus::Done).await;
     tui.sees("✓ reviewer").await;
     tui.send("rand then\r");
     file_is(&session, "log", "ask first\napproved\nand then\n").await;
@@ -92,6 +89,59 @@ async fn an_agent_is_started_answered_and_prompted_without_visiting_it() {
 
     let direct = Tui::spawn(&session, &["agent", "attach", "reviewer"], (60, 20));
     direct.sees("reply to and then").await;
+}
+
+#[tokio::test]
+async fn agents_wait_for_their_worktrees_set_up_and_a_detach_asks_meanwhile() {
+    let set_up = r#"echo installing; while [ ! -e "$HOME/go" ]; do sleep 0.05; done"#;
+    let mut session = home_with_toy(&format!("[worktrees]\nsetup_command = '{set_up}'"));
+    let repository = session.repository("api").await;
+    session.launch().await;
+    session.shell_in(&repository).await;
+    let tui = Tui::attach(&session).await;
+    // The second is asked for from the first one's worktree, and before the first has its name.
+    for (pane_id, label) in [("w2:p1", "└ · toy "), ("w3:p1", "└ · toy-2 ")] {
+        tui.prefix("At\t\tn\t\thello\r");
+        focus_is(&session, pane_id).await;
+        tui.loses("New agent").await;
+        tui.sees(label).await;
+    }
+    tui.prefix("q");
+    tui.sees("toy-2 has yet to start").await;
+    tui.send("n");
+    session.write("go", "");
+    file_is(&session, "log", "hello\nhello\n").await;
+    let screen =
+        tui.until("both agents", |screen| screen.contains("✓ toy ") && screen.contains("○ toy-2 ")).await;
+    assert!(!screen.contains("toy · toy"), "{screen}");
+}
+
+#[tokio::test]
+async fn a_prompt_that_was_taken_neither_holds_a_detach_nor_goes_to_the_clipboard() {
+    let (session, mut tui) = open(home_with_toy("")).await;
+    tui.prefix("At\t\t\tslow\r");
+    file_is(&session, "log", "slow\n").await;
+    tui.sees("◐ toy").await;
+    session.cli(&["pane", "close", "w1:p2"]).await.success();
+    tui.loses("◐ toy").await;
+    tui.prefix("q");
+    assert_eq!(tui.exit_code().await, 0);
+    assert!(!tui.written().contains("\x1b]52;"));
+}
+
+#[tokio::test]
+async fn a_digit_cannot_answer_a_question_that_has_only_just_come_to_an_empty_inbox() {
+    let (session, tui) = open(home_with_toy("")).await;
+    session.cli(&["agent", "start", "toy", "--kind", "toy", "--pane", "w1:p1"]).await.success();
+    tui.prefix("i");
+    tui.sees("Nobody is waiting").await;
+    session.cli(&["agent", "prompt", "toy", "ask"]).await.success();
+    // A key that is held down, so that one falls into that moment however late this test runs.
+    let is_refused = |screen: &str| {
+        tui.send("1");
+        screen.contains("has just changed")
+    };
+    tui.until("a refusal", is_refused).await;
 }
 
 #[tokio::test]

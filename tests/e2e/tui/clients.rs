@@ -43,6 +43,16 @@ async fn a_signal_restores_the_terminal_and_disturbs_no_pane() {
 }
 
 #[tokio::test]
+async fn what_is_typed_just_before_a_detach_arrives() {
+    let (session, mut tui) = start("").await;
+    tui.send("echo rea''dy\r");
+    tui.sees("ready").await;
+    tui.send("printf yes > typed\r\x02q");
+    assert_eq!(tui.exit_code().await, 0);
+    file_is(&session, "typed", "yes").await;
+}
+
+#[tokio::test]
 async fn it_refuses_a_pipe_and_a_pane() {
     let (session, tui) = start("").await;
     let piped = session.cli(&[]).await;

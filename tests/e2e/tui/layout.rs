@@ -99,9 +99,32 @@ async fn worktrees_are_made_shown_under_their_repository_and_removed() {
     tui.click("Remove worktree").await;
     tui.sees("Its branch stays").await;
     tui.send("\r");
-    tui.sees("Remove it anyway?").await;
+    tui.sees("It has changed files").await;
     tui.send("y");
     until(&session, "the removal", |now| now.workspaces.len() == 1).await;
+}
+
+#[tokio::test]
+async fn worktrees_are_made_opened_and_removed_from_another_worktree() {
+    let mut session = home("");
+    let repository = session.repository("api").await;
+    session.launch().await;
+    session.shell_in(&repository).await;
+    let tui = herdr_tests::Tui::attach(&session).await;
+    tui.prefix("Gone\r\x02G");
+    focus_is(&session, "w2:p1").await;
+    tui.sees("New worktree of api").await;
+    tui.send("two\r");
+    focus_is(&session, "w3:p1").await;
+    tui.sees("└ · two").await;
+    tui.prefix("?open worktree\rone\r");
+    focus_is(&session, "w2:p1").await;
+
+    crate::agents::report(&session, "w2:p1", "working", "").await;
+    tui.sees("1 working").await;
+    tui.prefix("?remove worktree\r\r");
+    tui.sees("An agent in it").await;
+    tui.sees("not committed").await;
 }
 
 #[tokio::test]
