@@ -22,12 +22,12 @@ pub use agent::{Agent, Dialog, LaunchFailure};
 pub use decide::Source;
 pub use echo::Echo;
 pub use presence::{AgentProcess, Foreground};
-pub use reports::{Report, Session, SessionReport};
+pub use reports::{Report, Session, SessionReport, Standing};
 pub use screen::{Look, Question};
 pub use tracker::{Departure, Tracker};
 pub use turns::Turns;
 
-/// Milliseconds on a monotonic clock that all processes of the machine share.
+/// Milliseconds on a monotonic clock, which each server starts at the wall time.
 pub type Millis = u64;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -23,6 +23,8 @@ pub struct Report {
     pub label: String,
     pub is_known_kind: bool,
     pub seq: Option<u64>,
+    /// Set if the source is one of Herdr's own integrations.
+    pub official: Option<Standing>,
 }
 
 /// The conversation that a report names, if any.
@@ -55,6 +57,8 @@ pub struct Claim {
     pub message: Option<String>,
     pub at: Millis,
     pub lifecycle: bool,
+    #[serde(default)]
+    holds_out_of_sight: bool,
     /// The job that had the terminal, and so presumably reported.
     pub job: Option<Job>,
 }
@@ -80,53 +84,43 @@ pub struct Reports {
     ended_session: Option<String>,
 }
 
-/// One of Herdr's own integrations, by its target.
-#[derive(Clone, Copy)]
-struct Official<'a>(&'a str);
+/// How the word of one of Herdr's own integrations counts.
+#[derive(Clone, Copy, Debug)]
+pub struct Standing {
+    /// It decides the state, as well as naming the conversation.
+    pub lifecycle: bool,
+    /// The starts with which another conversation is the agent's own switch, and not a nested run.
+    /// `None` for an agent that sends no starts, so that any other conversation is.
+    pub switches_on: Option<&'static [&'static str]>,
+    /// Not even those count until the agent's process has been recognised.
+    pub switches_only_in_sight: bool,
+    /// It decides even where the agent's process is not recognised.
+    pub decides_out_of_sight: bool,
+    /// The agent resumes by a conversation's file rather than its id.
+    pub resumes_by_path: bool,
+    /// It may announce a placeholder, and name the real conversation with its first state.
+    pub names_session_late: bool,
+}
 
-impl<'a> Official<'a> {
-    const LIFECYCLE: [&'static str; 6] = ["pi", "omp", "kimi", "opencode", "kilo", "mastracode"];
-    const SESSION_ONLY: [&'static str; 12] = [
-        "claude",
-        "codex",
-        "copilot",
-        "devin",
-        "droid",
-        "hermes",
-        "qodercli",
-        "qwen",
-        "letta",
-        "cursor",
-        "antigravity_cli",
-        "grok",
-    ];
+impl Standing {
+    /// Names the conversation, and no more.
+    pub const SESSION: Self = Self {
+        lifecycle: false,
+        switches_on: Some(&["new", "resume", "clear", "fork"]),
+        switches_only_in_sight: false,
+        decides_out_of_sight: false,
+        resumes_by_path: false,
+        names_session_late: false,
+    };
+    pub const LIFECYCLE: Self = Self { lifecycle: true, ..Self::SESSION };
 
-    fn of(source: &'a str) -> Option<Self> {
-        let target = source.strip_prefix("herdr:")?;
-        (Self::LIFECYCLE.contains(&target) || Self::SESSION_ONLY.contains(&target)).then_some(Self(target))
+    pub const fn switching_on(self, starts: &'static [&'static str]) -> Self {
+        Self { switches_on: Some(starts), ..self }
     }
 
-    fn is_lifecycle(self) -> bool {
-        Self::LIFECYCLE.contains(&self.0)
-    }
-
-    /// Whether another conversation with this start is the agent's own switch, and not a nested run.
-    fn switches_on(self, start: Option<&str>, detected: bool) -> bool {
-        let starts: &[&str] = match self.0 {
-            "qwen" | "hermes" | "antigravity_cli" if !detected => &[],
-            "antigravity_cli" | "devin" => return true,
-            "claude" => &["clear", "resume", "compact", "fork"],
-            "codex" => &["startup", "clear", "resume", "compact"],
-            "pi" => &["new", "resume", "fork"],
-            "omp" => &["startup", "new", "resume", "fork"],
-            "qwen" => &["startup", "clear", "resume", "compact", "branch"],
-            "hermes" => &["startup", "new", "resume"],
-            "mastracode" => &["startup"],
-            "opencode" => &["select"],
-            "kimi" | "kilo" => &["startup", "new", "resume", "clear", "fork"],
-            _ => &["new", "resume", "clear", "fork"],
-        };
-        start.is_some_and(|start| starts.contains(&start))
+    fn switches(self, start: Option<&str>, detected: bool) -> bool {
+        (detected || !self.switches_only_in_sight)
+            && self.switches_on.is_none_or(|starts| start.is_some_and(|start| starts.contains(&start)))
     }
 }
 
@@ -136,8 +130,7 @@ impl SessionReport {
         let clean = |text: &str, max| (1..=max).contains(&text.len()) && !text.contains(char::is_control);
         let absolute =
             |path: &Option<String>| path.clone().filter(|path| path.starts_with('/') && clean(path, 4096));
-        let keeps_paths =
-            Official::of(&report.source).is_none_or(|official| matches!(official.0, "pi" | "omp"));
+        let keeps_paths = report.official.is_none_or(|official| official.resumes_by_path);
         let path = absolute(&self.path).filter(|_| keeps_paths);
         let id = self.id.clone().filter(|id| clean(id, 512) && !id.starts_with('-'));
         Some(Session {
@@ -163,11 +156,11 @@ impl Reports {
         if !self.is_fresh(&report.source, report.seq)? || !self.is_credible(report, &session, presence, now) {
             return Ok(());
         }
-        let official = Official::of(&report.source);
+        let official = report.official;
         if let Some(session) = session {
-            // MastraCode announces a placeholder thread, and names the real one with its first state.
-            let unsettled = report.source == "herdr:mastracode" && self.lifecycle.is_none();
-            if !self.offer(session, unsettled.then_some("startup"), presence) && official.is_some() {
+            let unsettled = official.is_some_and(|it| it.names_session_late) && self.lifecycle.is_none();
+            if !self.offer(session, official, unsettled.then_some("startup"), presence) && official.is_some()
+            {
                 return Ok(());
             }
         }
@@ -179,11 +172,12 @@ impl Reports {
             message: message.map(|text| one_line(text, MAX_MESSAGE_CHARS)).filter(|text| !text.is_empty()),
             at: now,
             lifecycle: official.is_some(),
+            holds_out_of_sight: official.is_some_and(|official| official.decides_out_of_sight),
             job: presence.job,
         };
         match official {
             None => self.custom = Some(claim),
-            Some(official) if official.is_lifecycle() => self.lifecycle = Some(claim),
+            Some(official) if official.lifecycle => self.lifecycle = Some(claim),
             Some(_) => {}
         }
         Ok(())
@@ -197,12 +191,12 @@ impl Reports {
         now: Millis,
     ) -> Result<()> {
         let start = session.start.as_deref().filter(|start| STARTS.contains(start));
-        // OpenCode's TUI shares a source with its server, but not a counter.
-        let unnumbered = report.source == "herdr:opencode" && start == Some("select") && report.seq.is_none();
+        // A selection comes from an agent's TUI, which shares a source with its server but not a counter.
+        let unnumbered = report.official.is_some() && start == Some("select") && report.seq.is_none();
         let session = session.reference(report);
         if (unnumbered || self.is_fresh(&report.source, report.seq)?)
             && self.is_credible(report, &session, presence, now)
-            && session.is_some_and(|session| self.offer(session, start, presence))
+            && session.is_some_and(|session| self.offer(session, report.official, start, presence))
         {
             self.note_seq(&report.source, report.seq);
         }
@@ -210,7 +204,7 @@ impl Reports {
     }
 
     pub fn release(&mut self, report: &Report) -> Result<()> {
-        if Official::of(&report.source).is_none() && self.is_fresh(&report.source, report.seq)? {
+        if report.official.is_none() && self.is_fresh(&report.source, report.seq)? {
             let own = |source: &str, label: &str| source == report.source && label == report.label;
             self.custom.take_if(|claim| own(&claim.source, &claim.label));
             self.held.take_if(|held| own(&held.session.source, &held.session.agent));
@@ -237,7 +231,7 @@ impl Reports {
         let lifecycle = self.lifecycle.as_ref().filter(|claim| {
             let started =
                 self.held.as_ref().is_some_and(|held| held.started && held.session.source == claim.source);
-            started && (presence.kind() == Some(&claim.label) || claim.label == "omp")
+            started && (presence.kind() == Some(&claim.label) || claim.holds_out_of_sight)
         });
         self.custom.iter().chain(lifecycle).max_by_key(|claim| claim.at)
     }
@@ -310,7 +304,13 @@ impl Reports {
     }
 
     /// Returns whether this is now the pane's conversation.
-    fn offer(&mut self, session: Session, start: Option<&str>, presence: &Presence) -> bool {
+    fn offer(
+        &mut self,
+        session: Session,
+        official: Option<Standing>,
+        start: Option<&str>,
+        presence: &Presence,
+    ) -> bool {
         let detected = presence.kind() == Some(&session.agent);
         if let Some(held) = &mut self.held {
             let same_source = held.session.source == session.source;
@@ -320,7 +320,7 @@ impl Reports {
                 held.session.transcript = session.transcript.or(held.session.transcript.take());
                 return true;
             }
-            let switches = || Official::of(&session.source).is_none_or(|it| it.switches_on(start, detected));
+            let switches = || official.is_none_or(|official| official.switches(start, detected));
             if !(if same_source { held.inherited || switches() } else { detected }) {
                 return false;
             }

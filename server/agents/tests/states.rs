@@ -3,7 +3,7 @@
 use herdr_agents::State::{Blocked, Idle, Unknown, Working};
 use herdr_agents::{
     Agent, AgentProcess, Foreground, LaunchFailure, Look, Millis, Outcome, Question, Report, SessionReport,
-    State, Tracker,
+    Standing, State, Tracker,
 };
 
 const PID: u32 = 7;
@@ -114,11 +114,12 @@ fn asking(text: &str, selected: usize) -> Look {
 }
 
 fn official(kind: &str) -> Report {
-    Report { source: format!("herdr:{kind}"), label: kind.into(), is_known_kind: true, seq: None }
+    let official = Some(if kind == "pi" { Standing::LIFECYCLE } else { Standing::SESSION });
+    Report { source: format!("herdr:{kind}"), label: kind.into(), is_known_kind: true, seq: None, official }
 }
 
 fn custom(seq: Option<u64>) -> Report {
-    Report { source: "custom:bot".into(), label: "bot".into(), is_known_kind: false, seq }
+    Report { source: "custom:bot".into(), label: "bot".into(), is_known_kind: false, seq, official: None }
 }
 
 #[test]

@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
+use herdr_agents::Standing;
 use herdr_proto::v1::{self as pb, IntegrationState};
 use herdr_proto::{Error, Result};
 
 use crate::hook::{Fields, HookCall, Report};
 use crate::template::{OwnedFile, marked_version};
 use crate::wiring::{Job, Wiring};
-use crate::{Environment, Outcome, changes};
+use crate::{Environment, Outcome, SOURCE_PREFIX, changes};
 
 pub struct Integration {
     /// Its name on the command line.
@@ -34,8 +35,8 @@ pub struct Integration {
     pub(crate) wiring: &'static [&'static dyn Wiring],
     /// What the user must still do after an install.
     pub(crate) advice: Option<&'static str>,
-    /// Whether it reports states as well as the session.
-    pub(crate) lifecycle: bool,
+    /// What the server takes its word for.
+    pub standing: Standing,
     /// Reads a hook's payload. `None` means that the call is not about the pane's own agent.
     pub(crate) read: fn(&HookCall) -> Option<Fields>,
 }
@@ -88,12 +89,12 @@ impl Integration {
 
     /// What to tell the server about a call of this integration's hook, in order.
     pub fn reports(&self, call: &HookCall) -> Vec<Report> {
-        let fields = (self.lifecycle || call.state().is_none()).then(|| (self.read)(call)).flatten();
-        let (source, agent) = (format!("herdr:{}", self.id()), self.kind.unwrap_or(self.target));
+        let fields = (self.standing.lifecycle || call.state().is_none()).then(|| (self.read)(call)).flatten();
+        let (source, agent) = (format!("{SOURCE_PREFIX}{}", self.id()), self.kind.unwrap_or(self.target));
         fields.map(|fields| call.reports(source, agent, fields)).unwrap_or_default()
     }
 
-    fn id(&self) -> String {
+    pub(crate) fn id(&self) -> String {
         self.target.replace('-', "_")
     }
 

@@ -1,8 +1,10 @@
 //! The hooks and plugins that Herdr installs into agents, and the reading of what they send.
 //!
 //! An integration is an entry in `table.rs`: where its agent keeps settings, the files that Herdr
-//! owns there, how they are wired into the user's files, and how a hook's payload becomes a report.
-//! Sending reports is left to the CLI, judging them to the server, and resume commands to the rule files.
+//! owns there, how they are wired into the user's files, how a hook's payload becomes a report, and
+//! what that report counts for.
+//!
+//! Sending reports is left to the CLI, applying them to the server, and resume commands to the rule files.
 
 mod changes;
 mod edit;
@@ -17,6 +19,14 @@ pub use environment::Environment;
 pub use hook::{HookCall, Report};
 pub use integration::Integration;
 pub use table::INTEGRATIONS;
+
+const SOURCE_PREFIX: &str = "herdr:";
+
+/// The integration that reports under this source.
+pub fn of_source(source: &str) -> Option<&'static Integration> {
+    let id = source.strip_prefix(SOURCE_PREFIX)?;
+    INTEGRATIONS.iter().find(|integration| integration.id() == id)
+}
 
 /// The integration called `target`.
 pub fn find(target: &str) -> herdr_proto::Result<&'static Integration> {

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use herdr_agents::Standing;
 use serde_json::Value;
 
 use crate::hook::{Fields, HookCall};
@@ -28,13 +29,13 @@ const HOOK: Integration = Integration {
     owned_dir: None,
     wiring: &[],
     advice: None,
-    lifecycle: false,
+    standing: Standing::SESSION,
     read: |call| Some(call.fields()),
 };
 
 /// A plugin that reports every state through `templates/reporter.js`.
 const PLUGIN: Integration = Integration {
-    lifecycle: true,
+    standing: Standing::LIFECYCLE,
     read: |call| {
         let path = call.owned(&["session_path"]);
         let (message, seq) = (call.owned(&["message"]), call.payload["seq"].as_u64());
@@ -57,6 +58,10 @@ pub static INTEGRATIONS: &[Integration] = &[
         target: "pi",
         product: "pi",
         version: 8,
+        standing: Standing {
+            resumes_by_path: true,
+            ..Standing::LIFECYCLE.switching_on(&["new", "resume", "fork"])
+        },
         dir: |env| env.path_or("PI_CODING_AGENT_DIR", ".pi/agent"),
         files: &[OwnedFile::new("extensions/herdr-agent-state.ts", include_str!("../templates/pi.ts"))],
         ..PLUGIN
@@ -65,6 +70,11 @@ pub static INTEGRATIONS: &[Integration] = &[
         target: "omp",
         product: "omp",
         version: 8,
+        standing: Standing {
+            resumes_by_path: true,
+            decides_out_of_sight: true,
+            ..Standing::LIFECYCLE.switching_on(&["startup", "new", "resume", "fork"])
+        },
         dir: |env| {
             let root = env.get("PI_CONFIG_DIR").unwrap_or(".omp").trim_start_matches("~/");
             env.path_or("PI_CODING_AGENT_DIR", &format!("{root}/agent"))
@@ -77,6 +87,7 @@ pub static INTEGRATIONS: &[Integration] = &[
         target: "claude",
         product: "claude code",
         version: 10,
+        standing: Standing::SESSION.switching_on(&["clear", "resume", "compact", "fork"]),
         dir: |env| env.path_or("CLAUDE_CONFIG_DIR", ".claude"),
         // Grok, Cursor and Devin run Claude's hooks too. The matcher keeps out Grok's `new` and `load`.
         wiring: &[&JsonHooks {
@@ -95,6 +106,7 @@ pub static INTEGRATIONS: &[Integration] = &[
         target: "codex",
         product: "codex",
         version: 8,
+        standing: Standing::SESSION.switching_on(&["startup", "clear", "resume", "compact"]),
         dir: |env| env.path_or("CODEX_HOME", ".codex"),
         files: &[OwnedFile::hook("herdr-agent-state.sh")],
         wiring: &[
@@ -141,6 +153,7 @@ pub static INTEGRATIONS: &[Integration] = &[
         target: "devin",
         product: "devin cli",
         version: 2,
+        standing: Standing { switches_on: None, ..Standing::SESSION },
         dir: |env| env.path_or("XDG_CONFIG_HOME", ".config").join("devin"),
         files: &[OwnedFile::hook("herdr-agent-state.sh")],
         wiring: &[&JsonHooks {
@@ -173,6 +186,7 @@ pub static INTEGRATIONS: &[Integration] = &[
         target: "kimi",
         product: "kimi code",
         version: 7,
+        standing: Standing::LIFECYCLE.switching_on(&["startup", "new", "resume", "clear", "fork"]),
         dir: |env| env.path_or("KIMI_CODE_HOME", ".kimi-code"),
         wiring: &[
             &MinimumVersion { program: "kimi", version: [0, 14, 0] },
@@ -197,7 +211,6 @@ pub static INTEGRATIONS: &[Integration] = &[
                 newer_events: &[([2, 11, 1], ("StopFailure", None, "idle"))],
             },
         ],
-        lifecycle: true,
         read: |call| Some(Fields { start: Some("startup".into()), ..call.fields() }),
         ..HOOK
     },
@@ -206,6 +219,7 @@ pub static INTEGRATIONS: &[Integration] = &[
         product: "opencode",
         programs: &["opencode", "opencode2"],
         version: 11,
+        standing: Standing::LIFECYCLE.switching_on(&["select"]),
         dir: |env| xdg_config_dir(env, "opencode"),
         files: &[
             OwnedFile::new("plugins/herdr-agent-state.js", include_str!("../templates/opencode-server.js")),
@@ -243,6 +257,7 @@ pub static INTEGRATIONS: &[Integration] = &[
         product: "kilo code",
         programs: &["kilo", "kilo-code"],
         version: 4,
+        standing: Standing::LIFECYCLE.switching_on(&["startup", "new", "resume", "clear", "fork"]),
         dir: |env| xdg_config_dir(env, "kilo"),
         files: &[OwnedFile::new("plugin/herdr-agent-state.js", include_str!("../templates/kilo.js"))],
         ..PLUGIN
@@ -251,6 +266,10 @@ pub static INTEGRATIONS: &[Integration] = &[
         target: "hermes",
         product: "hermes agent",
         version: 5,
+        standing: Standing {
+            switches_only_in_sight: true,
+            ..Standing::SESSION.switching_on(&["startup", "new", "resume"])
+        },
         dir: |env| env.path_or("HERMES_HOME", ".hermes"),
         files: &[
             OwnedFile::new("plugins/herdr-agent-state/__init__.py", include_str!("../templates/hermes.py")),
@@ -280,6 +299,10 @@ pub static INTEGRATIONS: &[Integration] = &[
         target: "qwen",
         product: "qwen code",
         version: 1,
+        standing: Standing {
+            switches_only_in_sight: true,
+            ..Standing::SESSION.switching_on(&["startup", "clear", "resume", "compact", "branch"])
+        },
         dir: |env| env.path_or("QWEN_HOME", ".qwen"),
         files: &[OwnedFile::hook("hooks/herdr-agent-session.sh")],
         wiring: &[&JsonHooks {
@@ -313,6 +336,7 @@ pub static INTEGRATIONS: &[Integration] = &[
         target: "mastracode",
         product: "mastra code",
         version: 2,
+        standing: Standing { names_session_late: true, ..Standing::LIFECYCLE.switching_on(&["startup"]) },
         dir: |env| env.home().join(".mastracode"),
         creates_dir: true,
         wiring: &[&JsonHooks {
@@ -335,7 +359,6 @@ pub static INTEGRATIONS: &[Integration] = &[
             required: None,
             strict: true,
         }],
-        lifecycle: true,
         read: |call| {
             let fields = call.fields();
             // The id is a placeholder until there is a thread, and a change of thread has no event of its own.
@@ -352,6 +375,7 @@ pub static INTEGRATIONS: &[Integration] = &[
         kind: Some("agy"),
         programs: &["agy"],
         version: 2,
+        standing: Standing { switches_on: None, switches_only_in_sight: true, ..Standing::SESSION },
         dir: |env| env.path_or("ANTIGRAVITY_CLI_CONFIG_DIR", ".gemini/config"),
         reply: "{}",
         wiring: &[&OwnHookKey {

@@ -37,7 +37,8 @@ fn report(hub: &Hub, source: &str, agent: &str, seq: Option<u64>) -> Result<Repo
     if source.is_empty() {
         return Err(Error::invalid("invalid_params", "a report needs a source, such as custom:my-agent"));
     }
-    Ok(Report { source, label, is_known_kind, seq })
+    let official = herdr_integrations::of_source(&source).map(|integration| integration.standing);
+    Ok(Report { source, label, is_known_kind, seq, official })
 }
 
 pub fn state(hub: &Hub, request: pb::ReportAgentRequest) -> Result<()> {
