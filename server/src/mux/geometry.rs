@@ -10,7 +10,7 @@ use super::TerminalId;
 use super::splits::{Axis, Node, Side};
 
 /// The most columns, and the most rows, that a screen can have.
-pub const MAX_SCREEN_SIDE: u16 = 1000;
+pub const MAX_SCREEN_SIDE: u16 = Size::MAX.cols;
 
 /// The space that a client has for a tab, and what it keeps of it for its own drawing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -70,7 +70,7 @@ pub struct PlacedPane {
 impl PlacedPane {
     /// A pane squeezed out of sight keeps a terminal that can still hold a wide character.
     pub fn size(&self) -> Size {
-        Size { cols: self.content.width.max(2) as u16, rows: self.content.height.max(1) as u16 }
+        Size { cols: self.content.width as u16, rows: self.content.height as u16 }.bounded()
     }
 }
 
