@@ -60,7 +60,8 @@ async fn answer_dialogs(client: &Client) -> Result<(), Box<dyn Error>> {
         dialog.choices.iter().for_each(|choice| println!("  {}. {}", choice.number, choice.label));
         let choice = std::io::stdin().lines().next().ok_or("no answer")??;
         let (dialog_id, wait) = (Some(dialog.id), Some(WaitOptions::default()));
-        let request = AnswerAgentRequest { target: NAME.into(), choice, dialog_id, wait };
+        let request =
+            AnswerAgentRequest { target: NAME.into(), choice, dialog_id, wait, ..Default::default() };
         agent = client.agents().answer_agent(request).await?.into_inner().agent;
     }
     Ok(())

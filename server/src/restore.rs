@@ -29,9 +29,8 @@ pub async fn restore(hub: &Arc<Hub>, state: State, is_current: bool, kept: Vec<K
         sizes
     });
 
-    let stopped =
-        sizes.iter().map(|&(terminal, _)| terminal).filter(|id| !kept.contains_key(&id.to_string()));
-    let resumptions = resume::Plan::for_panes(hub, stopped);
+    let survival = sizes.iter().map(|&(terminal, _)| (terminal, kept.contains_key(&terminal.to_string())));
+    let resumptions = resume::Plan::for_panes(hub, survival);
     let mut screens = pane_history::Screens::load(hub);
     let mut fresh = Vec::new();
     for (terminal, size) in sizes {
@@ -50,6 +49,7 @@ pub async fn restore(hub: &Arc<Hub>, state: State, is_current: bool, kept: Vec<K
     // Popups, and panes whose creation was never answered.
     kept.into_keys().for_each(|key| hub.launcher.keeper.close(&key));
     futures_util::stream::iter(fresh).buffer_unordered(16).collect::<()>().await;
+    agents::start::take_over(hub);
     tokio::spawn(resumptions.carry_out(hub.clone()));
     Ok(())
 }

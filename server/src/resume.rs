@@ -1,6 +1,7 @@
 //! Brings back the agents that were in conversations when the session stopped.
 
 use std::collections::HashSet;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -23,6 +24,7 @@ const GIVE_UP_AFTER: Millis = 300_000;
 /// How long a new shell's start-up files may keep it busy.
 const SHELL_PATIENCE: Duration = Duration::from_secs(60);
 
+#[derive(Clone)]
 struct Resumption {
     terminal: TerminalId,
     pane: PaneId,
@@ -33,35 +35,43 @@ struct Resumption {
 pub struct Plan(Vec<Resumption>);
 
 impl Plan {
-    /// Decides for the panes whose processes did not survive.
-    pub fn for_panes(hub: &Hub, terminals: impl Iterator<Item = TerminalId>) -> Self {
+    /// Decides for the restored panes, each given with whether its process survived.
+    pub fn for_panes(hub: &Hub, panes: impl Iterator<Item = (TerminalId, bool)>) -> Self {
         let enabled = hub.config().session.resume_agents_on_restore;
-        let (mut resumptions, mut conversations) = (Vec::new(), HashSet::new());
+        let (mut wanted, mut conversations) = (Vec::new(), HashSet::new());
+        let mut resumptions = Vec::new();
         hub.observe(|mux| {
-            for terminal in terminals {
+            for (terminal, survived) in panes {
                 let Some(pane) = mux.tree.pane_mut(terminal) else { continue };
-                let Some(mut saved) = pane.agent.restored.take().filter(|_| enabled) else { continue };
+                let saved = pane.agent.restored.take_if(|saved| !survived || saved.awaits_resume);
+                let Some(mut saved) = saved.filter(|_| enabled) else { continue };
+                saved.cwd.get_or_insert_with(|| pane.missing_cwd.as_ref().unwrap_or(&pane.cwd).clone());
                 let Some(launch) = launch(hub, &saved) else { continue };
                 // Two agents in one conversation would write over each other.
-                if !conversations.insert(launch.session.clone().map(|session| (session.agent, session.value)))
+                if conversations.insert(launch.session.clone().map(|session| (session.agent, session.value)))
                 {
+                    wanted.push((Resumption { terminal, pane: pane.id, launch }, saved));
+                }
+            }
+            let projects: Vec<_> = wanted.iter().filter_map(|(it, _)| latest_only_in(&it.launch)).collect();
+            for (resumption, mut saved) in wanted {
+                let Resumption { terminal, pane, launch } = &resumption;
+                let project = latest_only_in(launch);
+                if projects.iter().filter(|other| Some(*other) == project.as_ref()).count() > 1 {
+                    let own = saved.session.map(|session| session.value).unwrap_or_default();
+                    let why =
+                        "it can only reopen its project's latest conversation, and several panes had one";
+                    warn(hub, launch, *pane, &format!("{why}; this pane's was {own}"));
                     continue;
                 }
-                let cwd =
-                    saved.cwd.get_or_insert_with(|| pane.missing_cwd.as_ref().unwrap_or(&pane.cwd).clone());
-                if cwd.is_dir() {
-                    let launch = Launch { cwd: Some(cwd.clone()), ..launch };
-                    resumptions.push(Resumption { terminal, pane: pane.id, launch });
-                } else {
-                    hub.warn(format!(
-                        "{} was not resumed in pane {}: {} is missing",
-                        saved.kind,
-                        pane.id,
-                        cwd.display()
-                    ));
-                }
+                let missing = launch.cwd.as_ref().filter(|cwd| !cwd.is_dir());
+                missing.inspect(|cwd| warn(hub, launch, *pane, &format!("{} is missing", cwd.display())));
+                saved.awaits_resume = missing.is_none();
+                resumptions.extend(saved.awaits_resume.then(|| resumption.clone()));
                 // Saved again until the agent is back, so that an early stop or an unmounted disk loses nothing.
-                pane.agent.restored = Some(saved);
+                if let Some(pane) = mux.tree.pane_mut(*terminal) {
+                    pane.agent.restored = Some(saved);
+                }
             }
             resumptions.sort_by_key(|resumption| Some(resumption.terminal) != mux.tree.focused_pane());
         });
@@ -75,13 +85,25 @@ impl Plan {
     pub async fn carry_out(self, hub: Arc<Hub>) {
         let resume_one = async |Resumption { terminal, pane, launch }| {
             if let Err(error) = resume(&hub, terminal, &launch).await {
-                hub.warn(format!("{} was not resumed in pane {pane}: {error}", launch.kind.id));
+                // What follows the first sentence quotes the screen, which must stay out of the log.
+                warn(&hub, &launch, pane, error.message.split(". ").next().unwrap_or_default());
             }
         };
         _ = hub
             .unless_stopping(futures_util::stream::iter(self.0).for_each_concurrent(AT_ONCE, resume_one))
             .await;
     }
+}
+
+fn warn(hub: &Hub, launch: &Launch, pane: PaneId, why: &str) {
+    hub.warn(format!("{} was not resumed in pane {pane}: {why}", launch.kind.id));
+}
+
+/// The kind and the project, for an agent that opens its project's latest conversation whichever it is told.
+fn latest_only_in(launch: &Launch) -> Option<(String, PathBuf)> {
+    let cwd = launch.cwd.as_deref().filter(|_| launch.kind.resumes_only_latest())?;
+    let root = cwd.ancestors().find(|directory| directory.join(".git").exists()).unwrap_or(cwd);
+    Some((launch.kind.id.clone(), root.to_owned()))
 }
 
 fn launch(hub: &Hub, saved: &Saved) -> Option<Launch> {
@@ -94,9 +116,10 @@ fn launch(hub: &Hub, saved: &Saved) -> Option<Launch> {
         name: saved.name.clone(),
         kind,
         argv,
-        cwd: None,
+        cwd: saved.cwd.clone(),
         session: Some(session),
         timeout: GIVE_UP_AFTER,
+        request: None,
     })
 }
 
@@ -106,15 +129,19 @@ async fn resume(hub: &Arc<Hub>, terminal: TerminalId, launch: &Launch) -> Result
         let monitor = hub.read(|mux| mux.tree.pane(terminal)?.agent.monitor());
         monitor.is_some_and(|monitor| monitor.lock().inputs() == 0)
     };
-    let ready = loop {
+    let begun = loop {
         match start::begin(hub, terminal, launch.clone()).await {
             Err(error) if error.code == "agent_pane_busy" && is_untouched() && Instant::now() < deadline => {
                 tokio::time::sleep(Duration::from_millis(250)).await;
             }
-            begun => break begun?.1,
+            begun => break begun,
         }
     };
-    match timeout(HEAD_START, ready).await {
+    hub.observe(|mux| {
+        let saved = mux.tree.pane_mut(terminal).and_then(|pane| pane.agent.restored.as_mut());
+        saved.into_iter().for_each(|saved| saved.awaits_resume = false);
+    });
+    match timeout(HEAD_START, begun?.1).await {
         // An agent that opens with a dialog is back all the same.
         Ok(Err(error)) if error.code != "agent_not_ready" => Err(error),
         _ => Ok(()),

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use herdr_sdk::proto::json::{self, Replies};
-use herdr_sdk::proto::schema::Method;
+use herdr_sdk::proto::schema::{Method, START_AGENT};
 use herdr_sdk::{Error, Host, Result};
 use serde_json::Value;
 
@@ -16,6 +16,9 @@ const ATTEMPTS: u32 = 10;
 
 /// A call that lasted this long had a working server.
 const SETTLED: Duration = Duration::from_secs(5);
+
+/// `agent start` refuses a shorter timeout.
+const SHORTEST_START_MS: u64 = 3001;
 
 /// Where a request can have its timeout.
 const TIMEOUTS: [&str; 2] = ["/timeout_ms", "/wait/timeout_ms"];
@@ -44,7 +47,8 @@ pub async fn call_host(host: &Host, method: &'static Method, mut request: Value)
         if host.is_remote() {
             await_link(host, time_left(&request).saturating_sub(began.elapsed())).await?;
         }
-        spend(&mut request, began.elapsed());
+        let least = if method.name == START_AGENT.name { SHORTEST_START_MS } else { 1 };
+        spend(&mut request, began.elapsed(), least);
     }
 }
 
@@ -69,11 +73,13 @@ fn may_repeat(method: &Method, code: &str) -> bool {
     code == "server_restarting" || (method.waits && code == "server_unavailable")
 }
 
-fn spend(request: &mut Value, elapsed: Duration) {
+fn spend(request: &mut Value, elapsed: Duration, least: u64) {
     for pointer in TIMEOUTS {
         if let Some(timeout) = request.pointer_mut(pointer) {
-            *timeout =
-                timeout.as_u64().map(|left| left.saturating_sub(elapsed.as_millis() as u64).max(1)).into();
+            *timeout = timeout
+                .as_u64()
+                .map(|left| left.saturating_sub(elapsed.as_millis() as u64).max(least))
+                .into();
         }
     }
 }
@@ -91,7 +97,7 @@ mod tests {
             (json!({"wait": {"timeout_ms": 100}}), json!({"wait": {"timeout_ms": 1}})),
             (json!({"wait": {}}), json!({"wait": {}})),
         ] {
-            spend(&mut request, Duration::from_millis(400));
+            spend(&mut request, Duration::from_millis(400), 1);
             assert_eq!(request, left);
         }
     }

@@ -81,7 +81,8 @@ impl Inbox {
         }
         let Some((server, Agent { pane_id, dialog: Some(dialog), .. })) = self.agent(cx) else { return };
         let (target, dialog_id) = (pane_id.clone(), Some(dialog.id.clone()));
-        let request = AnswerAgentRequest { target, choice: number.to_string(), dialog_id, wait: None };
+        let request =
+            AnswerAgentRequest { target, choice: number.to_string(), dialog_id, ..Default::default() };
         cx.call(server, |client| async move { Ok(client.agents().answer_agent(request).await?) }, |_, _| {});
     }
 

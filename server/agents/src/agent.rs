@@ -95,6 +95,10 @@ impl Agent {
         self.been_ready
     }
 
+    pub(crate) fn is_booting(&self) -> bool {
+        !self.been_ready && self.turns.number == 0
+    }
+
     /// Whether a conclusion is pending that rests on its being quiet.
     pub fn may_be_busy_unseen(&self) -> bool {
         self.awaits_turn()
@@ -151,7 +155,7 @@ impl Agent {
             in_turn: self.turns.running,
             unblocked_at: self.unblocked_at,
             has_follow_up: self.has_follow_up,
-            booting_since: (!self.been_ready && self.turns.number == 0).then_some(self.appeared_at),
+            booting_since: self.is_booting().then_some(self.appeared_at),
         };
         let verdict = decide(&evidence, now);
         let before = self.state;

@@ -13,6 +13,8 @@ const BOOT: Millis = 3000;
 /// the agent be quiet as long, within the limit.
 const FIRST_BOX: Millis = 500;
 const FIRST_BOX_LIMIT: Millis = 8000;
+/// How long a new agent's screen can outweigh its own word that it is idle.
+const LOADING: Millis = 20_000;
 /// The least time for which a sign must be gone, so that a redraw is not taken for a change.
 const REDRAW: Millis = 50;
 /// The same, when no live interface has taken the sign's place.
@@ -87,10 +89,11 @@ pub fn decide(evidence: &Evidence, now: Millis) -> Verdict {
         {
             return staged(&[], State::Blocked, Source::Screen);
         }
-        // A program can say that it is idle while its screen says that it is still loading.
-        let is_loading = evidence.booting_since.is_some() && look.state == Some(State::Unknown);
-        if is_loading && (state, by) == (State::Idle, Source::ProgramStatus) {
-            return staged(&[(at + FIRST_BOX_LIMIT, State::Unknown)], state, by);
+        // A program can say that it is idle while its screen still shows it loading, or its opening dialog.
+        let is_loading =
+            evidence.booting_since.is_some() && matches!(look.state, Some(State::Unknown | State::Blocked));
+        if is_loading && state == State::Idle && by != Source::Report {
+            return staged(&[(at + LOADING, State::Unknown)], state, by);
         }
         let awaits_dialog = evidence.has_rules && before != State::Blocked && look.question.is_none();
         let delay = match (state, by) {

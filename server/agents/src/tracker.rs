@@ -153,6 +153,12 @@ impl Tracker {
         self.presence.process.is_none() && self.reports.in_force(&self.presence).is_none()
     }
 
+    /// Whether the agent has yet to get ready for its first prompt, as far as can be told.
+    pub fn is_starting(&self) -> bool {
+        let is_loading = self.screen.look.state == Some(State::Unknown);
+        self.agent.as_ref().is_some_and(|agent| agent.is_launching() || is_loading && agent.is_booting())
+    }
+
     /// Whether the pane has an agent, and not just the last result of one.
     pub fn is_taken(&self) -> bool {
         self.agent

@@ -143,6 +143,30 @@ fn a_new_agent_that_reports_idle_is_not_ready_while_its_screen_is_loading() {
     let mut pane = Pane::shell();
     assert_eq!(pane.run("kimi").show(live(Unknown)).status("state=idle").pass(3000).state(), Unknown);
     assert_eq!(pane.show(live(Idle)).state(), Idle);
+
+    let mut pane = Pane::shell();
+    pane.run("pi").show(live(Unknown)).announce("pi", "a", "startup").report(
+        &official("pi"),
+        Idle,
+        Some("a"),
+    );
+    assert_eq!(pane.pass(3000).state(), Unknown);
+    assert_eq!(pane.show(live(Idle)).state(), Idle);
+}
+
+#[test]
+fn a_new_agent_that_reports_idle_is_not_ready_while_its_opening_dialog_still_shows() {
+    let mut pane = Pane::shell();
+    pane.run("kimi").status("state=blocked").show(asking("Trust it?", 0)).pass(2000);
+    assert_eq!(pane.status("state=idle").pass(300).state(), Unknown);
+    assert_eq!(pane.show(live(Idle)).state(), Idle);
+}
+
+#[test]
+fn an_agent_that_a_person_ran_is_starting_only_while_its_first_screen_loads() {
+    let mut pane = Pane::shell();
+    assert!(pane.run("kilo").show(live(Unknown)).pass(60_000).tracker.is_starting());
+    assert!(!pane.show(live(Idle)).pass(1000).show(live(Unknown)).tracker.is_starting());
 }
 
 #[test]

@@ -46,6 +46,15 @@ pub fn looks_like_dialog(screen: &Screen) -> bool {
         || Menu::ending(screen.text).is_some()
 }
 
+/// How a choice takes the user's own words. Enter then submits them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TextEntry {
+    /// As soon as it is selected.
+    InPlace,
+    /// In a field that Enter opens.
+    AfterEnter,
+}
+
 /// The `[dialog]` table of a rule file.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -56,11 +65,19 @@ pub struct DialogShape {
     highlighted: bool,
     #[serde(default)]
     panel: bool,
+    free_text: Option<Pattern>,
+    #[serde(default)]
+    enter_opens_text: bool,
 }
 
 impl DialogShape {
     pub fn check(&self) -> Result<(), String> {
-        self.top.iter().chain(&self.buttons).try_for_each(Pattern::check)
+        self.top.iter().chain(&self.buttons).chain(&self.free_text).try_for_each(Pattern::check)
+    }
+
+    pub fn text_entry(&self, label: &str) -> Option<TextEntry> {
+        let entry = if self.enter_opens_text { TextEntry::AfterEnter } else { TextEntry::InPlace };
+        self.free_text.as_ref()?.matches(label).then_some(entry)
     }
 
     pub fn read(&self, screen: &Screen) -> Dialog {

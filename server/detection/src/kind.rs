@@ -9,7 +9,7 @@ use herdr_proto::v1 as pb;
 use crate::manifest::{Manifest, Rule};
 use crate::program::{self, Program};
 use crate::region::View;
-use crate::{Dialog, Ending, InputBox, Screen, State};
+use crate::{Dialog, Ending, InputBox, Screen, State, TextEntry};
 
 #[derive(Debug)]
 pub struct Kind {
@@ -107,6 +107,11 @@ impl Kind {
         })
     }
 
+    /// `None` unless the choice with this label is known to ask for text.
+    pub fn text_entry(&self, label: &str) -> Option<TextEntry> {
+        self.manifest.dialog.as_ref()?.text_entry(label)
+    }
+
     pub fn explain(&self, screen: &Screen) -> pb::Explanation {
         let view = self.view(screen);
         let result = |rule: &Rule| pb::RuleResult {
@@ -141,6 +146,11 @@ impl Kind {
     /// empty or would be read as a flag. Append [`Self::kept_flags`] to it.
     pub fn resume(&self, session: &str) -> Option<Vec<String>> {
         self.manifest.resume.as_ref()?.command(session)
+    }
+
+    /// Whether that command opens the latest conversation of its project, whichever one it names.
+    pub fn resumes_only_latest(&self) -> bool {
+        self.manifest.resume.as_ref().is_some_and(|resume| resume.only_latest)
     }
 
     /// The flags of a command line, with their values, that are on the kind's allow-list or in

@@ -18,7 +18,7 @@ mod region;
 mod resume;
 
 pub use catalog::Catalog;
-pub use dialog::{Dialog, looks_like_dialog};
+pub use dialog::{Dialog, TextEntry, looks_like_dialog};
 pub use input_box::InputBox;
 pub use kind::{Kind, Reading};
 pub use manifest::{Ending, State};

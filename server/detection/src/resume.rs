@@ -15,6 +15,7 @@ pub struct Resume {
     forms: Vec<Form>,
     /// `--flag`, `--flag=` (with any value) or `--flag=value` (with that one).
     keep_flags: Vec<String>,
+    pub only_latest: bool,
 }
 
 /// The command for references of one shape.
@@ -45,6 +46,7 @@ impl Resume {
         if self.command.is_empty() {
             self.command.clone_from(&bundled.command);
             self.forms.extend_from_slice(&bundled.forms);
+            self.only_latest |= bundled.only_latest;
         }
     }
 

@@ -56,6 +56,40 @@ fn claude_is_blocked_while_a_draft_holds_its_dialog_back() {
 }
 
 #[test]
+fn kilo_and_opencode_are_not_ready_until_their_box_names_a_model() {
+    for kind in ["kilo", "opencode"].map(|id| Catalog::default().kind(id).unwrap()) {
+        let state = |status: &str| {
+            let text = format!("  ┃\n  ┃  Ask anything...\n  ┃\n  ┃{status}\n  ╹▀▀▀▀▀▀\n  ctrl+p commands");
+            kind.read(&Screen::of_text(&text)).state.unwrap()
+        };
+        for loading in ["", "  Code · No provider selected", &format!("{:80}Context", "")] {
+            assert_eq!(state(loading), State::Unknown, "{loading}");
+        }
+        assert_eq!(state("  Code  · mock-model mock"), State::Idle);
+    }
+}
+
+#[test]
+fn copilots_field_for_a_free_answer_is_no_input_box() {
+    let copilot = Catalog::default().kind("copilot").unwrap();
+    let question =
+        " Which one?\n\n   Postgres\n ❯ Other (type your answer below)\n\n ↑/↓ select · esc cancel";
+    let text = format!("{question}\n──────\n╻▄▄▄▄▄\n┃ Type your answer...\n╹▀▀▀▀▀");
+    let screen = Screen::of_text(&text);
+    assert_eq!((copilot.read(&screen).state, copilot.input_box(&screen)), (Some(State::Blocked), None));
+    assert_eq!(copilot.dialog(&screen).unwrap().choices.len(), 2);
+}
+
+#[test]
+fn kimi_is_not_ready_while_its_box_is_all_that_it_shows() {
+    let kimi = Catalog::default().kind("kimi").unwrap();
+    let input_box = "\n ╭─────╮\n │ >   │\n ╰─────╯\n";
+    let states = ["", input_box, &format!("{input_box} mock-model")]
+        .map(|text| kimi.read(&Screen::of_text(text)).state);
+    assert_eq!(states, [State::Unknown, State::Unknown, State::Idle].map(Some));
+}
+
+#[test]
 fn a_suggestion_is_no_draft() {
     let claude = Catalog::default().kind("claude").unwrap();
     let rule = "─".repeat(40);

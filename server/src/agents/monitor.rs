@@ -17,7 +17,7 @@ use tokio::sync::{Notify, mpsc, watch};
 use super::ledger::Ledger;
 use super::senses::{Senses, last_lines};
 use super::slot::{Stamps, View};
-use super::start::repeatable;
+use super::start::{Started, repeatable};
 use super::wait::{Change, Step};
 use super::{now, unix_ms};
 use crate::hub::Hub;
@@ -41,6 +41,7 @@ pub struct Memory {
     pub tracker: Tracker,
     pub metadata: Metadata,
     pub ledger: Ledger,
+    pub started: Option<Started>,
     pub stamps: Stamps,
     /// The last failed turn that a wait has told of, by agent and number.
     pub told_failure: Option<(u64, u64)>,
@@ -60,6 +61,8 @@ pub struct Inner {
     input_seen: u64,
     output_seen: u64,
     published: View,
+    /// What the rules made of the screen when it was last checkpointed for that.
+    checkpointed: Option<State>,
     updated_at: Millis,
     wake: Option<Millis>,
     /// Something has happened that should be looked at without delay.
@@ -110,12 +113,14 @@ impl Monitor {
             let terminal = process.pty.terminal();
             (senses.title, senses.progress) = (terminal.title().to_owned(), terminal.progress().to_owned());
         }
+        let is_launching = memory.tracker.agent().is_some_and(Agent::is_launching);
+        senses.command = memory.started.as_ref().filter(|_| is_launching).map(|started| started.line);
         let activity = process.pty.activity();
         let input_seen = activity.borrow().input;
-        pane.agent.view = memory.view();
-        pane.agent.restored.take_if(|_| memory.tracker.agent().is_some());
+        pane.agent.show(memory.view());
         let inner = Inner {
             published: memory.view(),
+            checkpointed: memory.tracker.look().state,
             urgent: memory.tracker.agent().is_some(),
             wake: Some(now()).filter(|_| !pane.agent.view.tokens.is_empty()),
             memory,
@@ -352,7 +357,10 @@ impl Monitor {
         let has_rules = inner.senses.has_shown_box;
         inner.wake = sooner(memory.tracker.settle(has_rules, now), memory.metadata.expire(now));
         let departures = memory.tracker.take_departures();
-        if !departures.is_empty() {
+        for Departure { agent, failure } in &departures {
+            if let Some(started) = memory.started.as_mut().filter(|started| started.agent == agent.id) {
+                started.failure.clone_from(failure);
+            }
             (memory.stamps, memory.ledger) = Default::default();
             inner.senses.forget_agent();
         }
@@ -371,11 +379,17 @@ impl Monitor {
             inner.moved_on |= before.is_some_and(|before| before.turns.finished() != agent.turns.finished());
         }
         let view = memory.view();
+        let shown = memory.tracker.look().state;
+        // After a crash, a screen from before the state that is kept would undo that state: end a turn
+        // that has just begun, or ask again what has been answered.
+        if std::mem::replace(&mut inner.checkpointed, shown) != shown || view.agent != inner.published.agent {
+            self.process.pty.terminal().checkpoint();
+        }
         let changed = view != inner.published;
         if changed {
             self.publish(hub, inner, view);
         }
-        departures.into_iter().for_each(|departure| self.announce_departure(hub, departure));
+        departures.into_iter().for_each(|departure| self.announce_departure(hub, departure.agent));
         if std::mem::take(&mut inner.unsaved) || changed {
             self.process.pty.keep_note(&serde_json::to_vec(&inner.memory).unwrap_or_default());
         }
@@ -385,8 +399,7 @@ impl Monitor {
         hub.observe(|mux| {
             if let Some(pane) = mux.tree.pane_mut(self.terminal) {
                 pane.revision += u64::from(pane.agent.view.tokens != view.tokens);
-                pane.agent.restored.take_if(|_| view.agent.is_some());
-                pane.agent.view = view.clone();
+                pane.agent.show(view.clone());
             }
         });
         inner.published = view;
@@ -413,8 +426,8 @@ impl Monitor {
         })
     }
 
-    fn announce_departure(&self, hub: &Hub, Departure { agent, failure }: Departure) {
-        let change = Change::Gone { failure, last_lines: last_lines(&self.process.pty) };
+    fn announce_departure(&self, hub: &Hub, agent: Agent) {
+        let change = Change::Gone { last_lines: last_lines(&self.process.pty) };
         _ = hub.agents.steps.send(Step { terminal: self.terminal, agent, change }.into());
     }
 }

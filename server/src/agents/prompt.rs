@@ -1,14 +1,14 @@
 //! Submits a prompt whole and once. Enter approves a dialog in every agent, so each step is checked
 //! on the screen before the next, with the pane's input held throughout.
 
-use herdr_agents::{Echo, Millis, State, fingerprint};
+use herdr_agents::{Echo, Millis, State};
 use herdr_detection::Screen;
 use herdr_proto::{Error, Result, v1 as pb};
 use herdr_pty::InputTurn;
 use rustix::termios::{LocalModes, tcgetattr};
 
-use super::ledger::{Stage, Submitted};
-use super::senses::Sight;
+use super::ledger::{Stage, Submitted, request_key};
+use super::senses::{Sight, ink};
 use super::shell::MAX_LINE_BYTES;
 use super::target::{enter, focus_in};
 use super::wait::{Goal, Wait};
@@ -39,7 +39,7 @@ pub async fn prompt(target: Target, request: pb::PromptAgentRequest) -> Result<p
         return Err(Error::invalid("empty_agent_prompt", "the prompt is empty"));
     }
     let goal = Goal::new(&request.wait.clone().unwrap_or_default())?;
-    let id = request.request_id.as_deref().filter(|id| !id.is_empty()).map(fingerprint);
+    let id = request_key(request.request_id.as_deref());
     let prompt = Prompt { target: target.clone(), text, id, goal: goal.clone() };
     let (turn, wait) = tokio::select! {
         biased;
@@ -109,11 +109,11 @@ impl Prompt {
     }
 
     fn stage(&self) -> Option<Stage> {
-        self.target.monitor.lock().memory.ledger.stage(self.id)
+        self.target.monitor.lock().memory.ledger.prompts.get(self.id)
     }
 
     fn record(&self, stage: Stage) {
-        self.target.monitor.edit(&self.target.hub, |memory, _| memory.ledger.record(self.id, stage));
+        self.target.monitor.edit(&self.target.hub, |memory, _| memory.ledger.prompts.record(self.id, stage));
     }
 
     fn wait_for(&self, turn: u64) -> Result<Wait> {
@@ -269,11 +269,6 @@ impl Prompt {
 
     /// Whether the end of the prompt, or the agent's label for it, has appeared where typing goes.
     fn is_shown(&self, before: Option<&Sight>, sight: &Sight) -> bool {
-        let ink = |text: &str| -> String {
-            text.chars()
-                .filter(|&c| !c.is_whitespace() && !matches!(c, '\u{2500}'..='\u{259f}' | '\u{fe0f}'))
-                .collect()
-        };
         let ending = |text: &str, chars: usize| {
             text[text.char_indices().nth_back(chars - 1).map_or(0, |(at, _)| at)..].to_owned()
         };
@@ -298,7 +293,7 @@ impl Prompt {
 
     fn check_state(&self, sight: &Sight, typed: bool) -> Result<()> {
         let target = &self.target;
-        if target.inspect(|_, agent| agent.is_launching())? {
+        if target.inspect(|tracker, _| tracker.is_starting())? {
             return Err(target.not_ready("it is still starting"));
         }
         self.refuse_blocked(typed)?;

@@ -18,10 +18,13 @@ const UNSENT_SLACK_MS: i64 = 3000;
 const MAX_LINES: u32 = 2000;
 
 pub async fn reply(target: Target) -> Result<pb::GetAgentReplyResponse> {
-    let turns = target.inspect(|_, agent| agent.turns.clone())?;
-    if turns.running {
-        let message =
-            format!("agent {} has not finished turn {}; wait for it first", target.name, turns.number);
+    let (turns, awaits_turn) = target.inspect(|_, agent| (agent.turns.clone(), agent.awaits_turn()))?;
+    if turns.running || awaits_turn {
+        let message = format!(
+            "agent {} has not finished turn {}; wait for it first",
+            target.name,
+            turns.finished() + 1
+        );
         return Err(Error::refused("agent_not_idle", message));
     }
     let screen = target.sight().await?.text;

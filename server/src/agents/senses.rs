@@ -77,7 +77,7 @@ pub struct Senses {
     /// The agent has shown the input box that its rules know, so without it something else has the keys.
     pub has_shown_box: bool,
     /// The line that started it. While the screen ends in that, what is above is an earlier program's.
-    pub command: Option<String>,
+    pub command: Option<shell::Typed>,
     effort: Option<(Millis, Duration)>,
 }
 
@@ -166,7 +166,7 @@ impl Senses {
         let basis = Some((output, tracker.is_told_blocked()));
         let Some(mut sight) = (self.looked_at != basis).then(|| self.glance(pty)).flatten() else { return };
         self.looked_at = basis;
-        self.command.take_if(|command| !shell::ends_in(&sight.text, command));
+        self.command.take_if(|command| !command.ends(&sight.text));
         let mut look = if self.command.is_some() { Look::default() } else { self.read(&sight.screen()) };
         self.has_shown_box = self.has_shown_box || look.visible && sight.input_box().is_some();
         let is_unexplained = look.state.is_none() && !look.hold;
@@ -218,4 +218,11 @@ pub fn last_lines(pty: &Pty) -> String {
     let lines: Vec<_> =
         text.lines().map(str::trim).filter(|line| line.contains(char::is_alphanumeric)).collect();
     lines[lines.len().saturating_sub(12)..].join("\n")
+}
+
+/// What is left of a text after an agent has wrapped it and drawn a frame around it.
+pub fn ink(text: &str) -> String {
+    text.chars()
+        .filter(|&c| !c.is_whitespace() && !matches!(c, '\u{2500}'..='\u{259f}' | '\u{fe0f}'))
+        .collect()
 }

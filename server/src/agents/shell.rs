@@ -3,7 +3,9 @@
 use std::io::{self, Write};
 use std::path::Path;
 
+use herdr_agents::fingerprint;
 use herdr_os::Process;
+use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
 
 use crate::hub::Hub;
@@ -66,11 +68,26 @@ impl Command {
     }
 }
 
-/// Whether nothing has been printed since the echo of a typed line.
-pub fn ends_in(screen: &str, line: &str) -> bool {
-    let backwards =
-        |text: &str| text.split_whitespace().rev().flat_map(|word| word.chars().rev()).collect::<String>();
-    backwards(screen).starts_with(&backwards(line))
+/// Knows a typed line by its echo, without keeping the line, which may hold a prompt.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Typed {
+    letters: usize,
+    fingerprint: u64,
+}
+
+impl Typed {
+    pub fn of(line: &str) -> Self {
+        Self { letters: line.chars().filter(|c| !c.is_whitespace()).count(), fingerprint: fingerprint(line) }
+    }
+
+    /// Whether nothing has been printed since the echo.
+    pub fn ends(self, screen: &str) -> bool {
+        let letters = screen.char_indices().rev().filter(|(_, c)| !c.is_whitespace());
+        letters
+            .take(self.letters)
+            .last()
+            .is_some_and(|(at, _)| fingerprint(&screen[at..]) == self.fingerprint)
+    }
 }
 
 fn portable(word: &str) -> Option<String> {

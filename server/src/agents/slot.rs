@@ -41,7 +41,7 @@ pub struct Stamps {
 pub struct Slot {
     pub(super) view: View,
     pub(super) monitor: Option<Arc<Monitor>>,
-    /// From the state file, until the agent is back or has been given up.
+    /// From the state file, until an agent has appeared in the pane.
     pub restored: Option<Saved>,
 }
 
@@ -58,11 +58,20 @@ pub struct Saved {
     pub argv: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cwd: Option<PathBuf>,
+    /// Its resume command has yet to be typed, which the next server must do if this one dies.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub awaits_resume: bool,
 }
 
 impl Slot {
     pub fn restored(saved: Option<Saved>) -> Self {
         Self { restored: saved, ..Self::default() }
+    }
+
+    pub(super) fn show(&mut self, view: View) {
+        // A start alone is not enough: if its program is missing, the conversation must not be lost.
+        self.restored.take_if(|_| view.agent.as_ref().is_some_and(|agent| agent.label.is_some()));
+        self.view = view;
     }
 
     pub fn saved(&self) -> Option<Saved> {
@@ -78,6 +87,7 @@ impl Slot {
             session: session.clone(),
             argv: argv.clone(),
             cwd: cwd.clone(),
+            awaits_resume: false,
         })
     }
 

@@ -3,20 +3,22 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use herdr_agents::{LaunchFailure, Millis, Session, State};
+use herdr_agents::{Agent, LaunchFailure, Millis, Session, State};
 use herdr_detection::Kind;
 use herdr_proto::text::one_line;
 use herdr_proto::{Error, Result, v1 as pb};
+use serde::{Deserialize, Serialize};
 
-use super::shell::{self, Command};
+use super::ledger::request_key;
+use super::senses::last_lines;
+use super::shell::{self, Command, Typed};
 use super::target::{check_name, enter, pane_by_id};
-use super::wait::Change;
 use super::{Monitor, Target, catalog, instant, now, sleep_until};
 use crate::hub::Hub;
-use crate::mux::TerminalId;
+use crate::mux::{TerminalId, find};
 use crate::panes::exit;
 
-pub const DEFAULT_TIMEOUT: Millis = 30_000;
+const DEFAULT_TIMEOUT: Millis = 30_000;
 /// How long a shell that is still starting gets to reach its prompt.
 const SHELL_GRACE: Millis = 2000;
 /// A shell that has answered the command and stays at its prompt this long did not start it.
@@ -35,6 +37,18 @@ pub struct Launch {
     /// The conversation that `argv` resumes.
     pub session: Option<Session>,
     pub timeout: Millis,
+    /// The key of the request that asked for it.
+    pub request: Option<u64>,
+}
+
+/// A pane's last start, which a retry or the next server takes up.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Started {
+    request: Option<u64>,
+    pub agent: u64,
+    kind: String,
+    pub line: Typed,
+    pub failure: Option<LaunchFailure>,
 }
 
 pub async fn start(hub: &Arc<Hub>, request: pb::StartAgentRequest) -> Result<pb::StartAgentResponse> {
@@ -56,6 +70,15 @@ pub async fn start(hub: &Arc<Hub>, request: pb::StartAgentRequest) -> Result<pb:
         let message = "an argument must be under 128 KiB, with no control characters but tabs and line ends";
         return Err(Error::invalid("invalid_agent_argument", message));
     }
+    let key = request_key(request.request_id.as_deref());
+    let argv: Vec<_> = [kind.executable.clone()].into_iter().chain(request.args).collect();
+    if let Some((target, started)) = earlier_try(hub, &request.pane_id, &request.name, key) {
+        let agent = match target.record() {
+            Ok(agent) if request.no_wait => agent,
+            _ => follow(&target, &started).await?,
+        };
+        return Ok(pb::StartAgentResponse { agent: Some(agent), argv });
+    }
     check_name(hub, &request.name, None)?;
     let terminal = hub.read(|mux| pane_by_id(&mux.tree, &request.pane_id).map(|pane| pane.terminal));
     let terminal = terminal.ok_or_else(|| {
@@ -69,12 +92,34 @@ pub async fn start(hub: &Arc<Hub>, request: pb::StartAgentRequest) -> Result<pb:
         Error::refused("agent_pane_busy", message)
     })?;
     let timeout = deadline.saturating_sub(now());
-    let argv: Vec<_> = [kind.executable.clone()].into_iter().chain(request.args).collect();
-    let launch =
-        Launch { name: Some(request.name), kind, argv: argv.clone(), cwd: None, session: None, timeout };
+    let name = Some(request.name);
+    let launch = Launch { name, kind, argv: argv.clone(), cwd: None, session: None, timeout, request: key };
     let (pending, outcome) = begin(hub, terminal, launch).await?;
     let agent = if request.no_wait { pending } else { outcome.await? };
     Ok(pb::StartAgentResponse { agent: Some(agent), argv })
+}
+
+fn earlier_try(hub: &Arc<Hub>, pane: &str, name: &str, key: Option<u64>) -> Option<(Target, Started)> {
+    let monitor = hub.read(|mux| mux.tree.pane(find::pane(&mux.tree, pane).ok()?)?.agent.monitor())?;
+    last_start(hub, monitor, name.to_owned()).filter(|(_, started)| key.is_some() && started.request == key)
+}
+
+fn last_start(hub: &Arc<Hub>, monitor: Arc<Monitor>, name: String) -> Option<(Target, Started)> {
+    let started = monitor.lock().memory.started.clone()?;
+    Some((Target { hub: hub.clone(), monitor, id: started.agent, name }, started))
+}
+
+/// Follows the starts that an earlier server left under way, so that one which fails frees its pane.
+pub fn take_over(hub: &Arc<Hub>) {
+    let pending: Vec<_> = hub.read(|mux| {
+        let panes =
+            mux.tree.panes().filter(|pane| pane.agent.view.agent.as_ref().is_some_and(Agent::is_launching));
+        panes.filter_map(|pane| Some((pane.agent.monitor()?, pane.id.to_string()))).collect()
+    });
+    for (target, started) in pending.into_iter().filter_map(|(monitor, pane)| last_start(hub, monitor, pane))
+    {
+        tokio::spawn(async move { follow(&target, &started).await });
+    }
 }
 
 /// Has the command typed. Returns the pending agent, and a future for the ready one; the launch goes
@@ -84,7 +129,7 @@ pub async fn begin(
     terminal: TerminalId,
     launch: Launch,
 ) -> Result<(pb::Agent, impl Future<Output = Result<pb::Agent>> + use<>)> {
-    let Launch { name, kind, argv, cwd, session, timeout } = launch;
+    let Launch { name, kind, argv, cwd, session, timeout, request } = launch;
     let found =
         hub.read(|mux| mux.tree.pane(terminal).and_then(|pane| Some((pane.agent.monitor()?, pane.id))));
     let (monitor, pane) =
@@ -110,18 +155,23 @@ pub async fn begin(
     let command = Command::of(&argv, cwd.as_deref(), chains)
         .map_err(|error| Error::failed("agent_start_input_failed", error))?;
     let shown_name = name.clone().unwrap_or_else(|| pane.to_string());
-    let id = monitor.edit(hub, |memory, now| {
+    let line = Typed::of(&command.line);
+    let started = monitor.edit(hub, |memory, now| {
         (memory.argv, memory.cwd) = (repeatable(hub, &kind, &argv), cwd);
-        memory.tracker.launch(name, &kind.id, session, now + timeout, now)
+        let agent = memory.tracker.launch(name, &kind.id, session, now + timeout, now);
+        memory.started.insert(Started { request, agent, kind: kind.id.clone(), line, failure: None }).clone()
     });
     {
         let senses = &mut monitor.lock().senses;
         senses.forget_agent();
-        senses.command = Some(command.line.clone());
+        senses.command = Some(line);
     }
-    let target = Target { hub: hub.clone(), monitor, id, name: shown_name };
+    let target = Target { hub: hub.clone(), monitor, id: started.agent, name: shown_name };
     let pending = target.record()?;
-    let task = tokio::spawn(follow(target, command, kind));
+    let task = tokio::spawn(async move {
+        type_command(&target, &command).await?;
+        follow(&target, &started).await
+    });
     Ok((pending, async { task.await.map_err(|error| Error::failed("agent_start_failed", error))? }))
 }
 
@@ -136,61 +186,45 @@ fn is_at_prompt(hub: &Hub, monitor: &Monitor) -> bool {
     group.and_then(herdr_os::process).is_some_and(|leader| shell::is_interactive(hub, &leader))
 }
 
-async fn follow(target: Target, command: Command, kind: Arc<Kind>) -> Result<pb::Agent> {
-    let Target { hub, monitor, .. } = &target;
-    let (_following, mut steps) = (monitor.follow(), hub.agents.steps.subscribe());
+async fn type_command(Target { hub, monitor, .. }: &Target, command: &Command) -> Result<()> {
     // Ctrl+U first, so that the command is not joined to a half-typed one.
     let typed = vec![pb::Input::raw(*b"\x15"), pb::Input::paste(&*command.line), enter()];
-    if let Err(error) = monitor.process.pty.send(typed).await {
+    monitor.process.pty.send(typed).await.map_err(|error| {
         monitor.edit(hub, |memory, _| memory.tracker.abort_launch());
-        return Err(Error::failed("agent_start_input_failed", error));
-    }
-    let mut resting = (String::new(), now());
-    loop {
-        let step = tokio::select! {
-            Ok(step) = steps.recv() => step,
-            () = sleep_until(Some(now() + PROBE_PERIOD)) => {
-                monitor.refresh(hub);
-                let text = monitor.process.pty.terminal().screen_text();
-                let is_unread = shell::ends_in(&text, &command.line);
-                if text != resting.0 || is_unread || !is_at_prompt(hub, monitor) {
-                    resting = (text, now());
-                } else if now() >= resting.1 + SHELL_REST {
-                    monitor.edit(hub, |memory, _| memory.tracker.abort_launch());
-                }
-                match monitor.step(hub).filter(|step| step.agent.id == target.id) {
-                    Some(step) => step.into(),
-                    None if steps.is_empty() => return target.record(),
-                    None => continue,
-                }
-            }
-        };
-        if (step.terminal, step.agent.id) != (monitor.terminal, target.id) {
-            continue;
-        }
-        let name = &target.name;
-        return match &step.change {
-            Change::Now(_) if step.agent.is_launching() => continue,
-            Change::Now(record) if step.agent.state == State::Blocked => {
-                hub.save();
-                let question = record.dialog.as_ref().map_or("", |dialog| &dialog.question);
-                let advice = format!("see `herdr agent get {name}`, and use `herdr agent answer`");
-                Err(target.not_ready(&format!("it started with a dialog; {advice}. It asks:\n{question}")))
-            }
-            Change::Now(record) => {
-                hub.save();
-                Ok((**record).clone())
-            }
-            Change::Gone { failure, last_lines } => {
-                Err(failed(failure, &format!("{} as {name}", kind.id), last_lines))
-            }
-        };
-    }
+        Error::failed("agent_start_input_failed", error)
+    })
 }
 
-fn failed(failure: &Option<LaunchFailure>, what: &str, last_lines: &str) -> Error {
-    let said = |cause: &str| format!("could not start {what}: {cause}. The screen ends:\n{last_lines}");
-    match failure {
+async fn follow(target: &Target, started: &Started) -> Result<pb::Agent> {
+    let Target { hub, monitor, name, .. } = target;
+    let mut resting = (String::new(), now());
+    let ended = target.watch(None, Some(PROBE_PERIOD), |sight| {
+        if let Some(state) = target.inspect(|_, agent| (!agent.is_launching()).then_some(agent.state))? {
+            return Ok(Some((state, target.record()?)));
+        }
+        if sight.text != resting.0 || started.line.ends(&sight.text) || !is_at_prompt(hub, monitor) {
+            resting = (sight.text.clone(), now());
+        } else if now() >= resting.1 + SHELL_REST {
+            resting.1 = now();
+            monitor.edit(hub, |memory, _| memory.tracker.abort_launch());
+        }
+        Ok(None)
+    });
+    let Ok(Some((state, record))) = ended.await else { return Err(failed(target, &started.kind)) };
+    hub.save();
+    if state == State::Blocked {
+        let question = record.dialog.as_ref().map_or("", |dialog| &dialog.question);
+        let advice = format!("see `herdr agent get {name}`, and use `herdr agent answer`");
+        return Err(target.not_ready(&format!("it started with a dialog; {advice}. It asks:\n{question}")));
+    }
+    Ok(record)
+}
+
+fn failed(Target { monitor, id, name, .. }: &Target, kind: &str) -> Error {
+    let started = monitor.lock().memory.started.clone().filter(|started| started.agent == *id);
+    let screen = last_lines(&monitor.process.pty);
+    let said = |cause: &str| format!("could not start {kind} as {name}: {cause}. The screen ends:\n{screen}");
+    match started.and_then(|started| started.failure) {
         Some(LaunchFailure::TimedOut) => Error::timeout(said("it was not ready in time")),
         Some(LaunchFailure::OtherKind(kind)) => {
             Error::failed("agent_kind_mismatch", said(&format!("{kind} appeared instead")))

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use herdr_agents::{Agent, LaunchFailure, Millis, Outcome, State, sooner};
+use herdr_agents::{Agent, Millis, Outcome, State, sooner};
 use herdr_proto::v1::{self as pb, AgentStatus, WaitMode};
 use herdr_proto::{Error, Result};
 use tokio::sync::broadcast::Receiver;
@@ -26,7 +26,7 @@ pub struct Step {
 
 pub enum Change {
     Now(Box<pb::Agent>),
-    Gone { failure: Option<LaunchFailure>, last_lines: String },
+    Gone { last_lines: String },
 }
 
 /// What a wait is for.
@@ -211,7 +211,7 @@ impl Watched {
     fn judge(&mut self, step: &Step, goal: &Goal) -> Result<Option<pb::Agent>> {
         let record = match &step.change {
             Change::Now(record) => record,
-            Change::Gone { last_lines, .. } => return Err(self.target.gone(last_lines)),
+            Change::Gone { last_lines } => return Err(self.target.gone(last_lines)),
         };
         let moment = |agent: &pb::Agent| {
             (agent.state_change_seq, agent.dialog.as_ref().map(|dialog| dialog.id.clone()))

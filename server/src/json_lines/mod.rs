@@ -69,9 +69,9 @@ impl Exchange<'_> {
                 let method = find(name)?;
                 let params = translate(method, params);
                 // A hook may hang up without waiting for its answer, and its report must still count.
-                let is_plain_prompt = method.name == schema::PROMPT_AGENT.name && params["wait"].is_null();
+                let only_acts = method.request.field(&["request_id"]).is_some() && params["wait"].is_null();
                 let call = self.relay(method, &params);
-                match method.streams || (method.waits && !is_plain_prompt) {
+                match method.streams || (method.waits && !only_acts) {
                     true => self.connection.while_open(call).await,
                     false => call.await,
                 }

@@ -25,3 +25,18 @@ async fn a_dialog_is_data_and_only_the_one_showing_is_answered() {
         assert_eq!(bench.log("a"), ["ask", "chose 3", "ask", "chose 2"]);
     }
 }
+
+#[tokio::test]
+async fn text_goes_to_a_choice_that_asks_for_it_and_to_no_other() {
+    let bench = Bench::with_agent("a", &[]).await;
+    bench.prompt_and_wait("a", "query").await.unwrap();
+    let answer = async |args: &[&str]| bench.session.cli(&[&["agent", "answer", "a"], args].concat()).await;
+    for refused in [&["other"][..], &["1", "--text", "fine"], &["other", "--text", "two\nlines"]] {
+        assert_eq!(answer(refused).await.error_code(), "invalid_agent_text");
+    }
+    assert_eq!(
+        answer(&["other", "--text", "not today", "--wait"]).await.result()["agent"]["agent_status"],
+        "done"
+    );
+    assert_eq!(bench.log("a"), ["query", "chose 3 not today"]);
+}

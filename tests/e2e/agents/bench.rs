@@ -126,7 +126,7 @@ impl Bench {
 
     pub async fn answer(&self, target: &str, choice: &str, dialog: Option<&str>) -> Result<DialogChoice> {
         let (target, choice, dialog_id) = (target.into(), choice.into(), dialog.map(Into::into));
-        let request = AnswerAgentRequest { target, choice, dialog_id, wait: None };
+        let request = AnswerAgentRequest { target, choice, dialog_id, ..Default::default() };
         Ok(self.session.agents().answer_agent(request).await?.into_inner().choice.unwrap())
     }
 

@@ -10,6 +10,8 @@ use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 const TRANSCRIPT_ROWS: usize = 18;
+/// The dialog whose last choice takes text.
+const QUERY: &str = "Allow this? If not, say why";
 const FRAME: Duration = Duration::from_millis(40);
 
 #[derive(Default)]
@@ -45,7 +47,7 @@ impl Fake {
         self.transcript
             .push(format!("> {}", prompt.lines().next().unwrap().chars().take(60).collect::<String>()));
         let millis = match prompt.split_whitespace().next().unwrap() {
-            "work" | "fail" | "die" => number(&prompt).unwrap(),
+            "work" | "mull" | "fail" | "die" => number(&prompt).unwrap(),
             "/clear" => 0,
             _ => 20,
         };
@@ -56,6 +58,7 @@ impl Fake {
         self.ending = "done";
         match prompt.split_whitespace().next().unwrap() {
             "ask" => self.dialog = Some(("Allow this?", 0)),
+            "query" => self.dialog = Some((QUERY, 0)),
             "menu" => self.dialog = Some(("Frobnicate the widgets", 0)),
             "ambush" => self.ambush = true,
             "lines" => self.transcript.extend((1..=number(prompt).unwrap()).map(|n| format!("line {n}"))),
@@ -82,12 +85,13 @@ impl Fake {
             ("\x1b[A", Some((_, selected))) => *selected = selected.saturating_sub(1),
             ("\x1b[B", Some((_, selected))) => *selected = 2.min(*selected + 1),
             ("\r", Some((_, selected))) => {
-                log(&format!("chose {}", *selected + 1));
+                log(format!("chose {} {}", *selected + 1, std::mem::take(&mut self.draft)).trim_end());
                 if !self.transcript.is_empty() {
                     self.begin("work 300".into());
                 }
                 self.dialog = None;
             }
+            (_, Some((QUERY, 2))) if key.starts_with("\x1b[200~") => self.draft += &key[6..key.len() - 6],
             (_, Some(_)) => {}
             ("\r", _) if self.draft.is_empty() || self.draft == "ignore" => {}
             ("\r", _) => {
@@ -129,7 +133,8 @@ impl Fake {
         let rule = "─".repeat(60);
         if let Some((question, selected)) = self.dialog {
             rows.extend([rule, String::new(), question.to_owned(), String::new()]);
-            for (at, label) in ["Yes", "Yes, always", "No"].iter().enumerate() {
+            let last = if question == QUERY { format!("Other: {}", self.draft) } else { "No".to_owned() };
+            for (at, label) in ["Yes", "Yes, always", &last].iter().enumerate() {
                 rows.push(format!("{} {}. {label}", if at == selected { '❯' } else { ' ' }, at + 1));
             }
         } else {
@@ -138,9 +143,11 @@ impl Fake {
                 1..50 if !self.draft.contains('\n') => self.draft.clone(),
                 length => format!("[Pasted {length} bytes]"),
             };
-            let spins = self.turn.is_some();
-            let footer =
-                if spins { format!("frame {}, esc to stop", self.frames) } else { "ready".to_owned() };
+            let footer = match &self.turn {
+                Some((prompt, _)) if prompt.starts_with("mull") => format!("frame {}", self.frames),
+                Some(_) => format!("frame {}, esc to stop", self.frames),
+                None => "ready".to_owned(),
+            };
             rows.extend([rule.clone(), format!("❯ {draft}"), rule, footer]);
         }
         let state = match (&self.dialog, &self.turn) {

@@ -42,3 +42,11 @@ async fn a_reply_without_a_transcript_is_that_turns_screen_text() {
     assert_eq!((reply.source(), reply.turn), (ReplySource::Screen, 2));
     assert_eq!(reply.text, (1..=60).map(|n| format!("line {n}")).collect::<Vec<_>>().join("\n"));
 }
+
+#[tokio::test]
+async fn a_prompt_whose_turn_has_not_shown_yet_does_not_get_the_last_ones_reply() {
+    let bench = Bench::with_agent("a", &[]).await;
+    bench.prompt_and_wait("a", "hello").await.unwrap();
+    assert_eq!(bench.prompt("a", "mull 60000").await.unwrap().turn, 2);
+    assert_eq!(bench.session.cli(&["agent", "reply", "a"]).await.error_code(), "agent_not_idle");
+}

@@ -34,13 +34,7 @@ fn consent(agent: &pb::Agent) -> Option<String> {
     Some(choice.number.to_string())
 }
 
-async fn talk(session: &Session, agent: RealAgent, text: &str) {
-    // These can rest before they have loaded their model, which they then name beside the input box.
-    if matches!(agent, RealAgent::Kilo | RealAgent::Kimi | RealAgent::OpenCode) {
-        let pane_id = session.snapshot().await.panes.remove(0).pane_id;
-        let is_loaded = async || session.read(&pane_id).await.contains("mock-model").then_some(());
-        eventually("the model's name", is_loaded).await;
-    }
+async fn talk(session: &Session, text: &str) {
     await_agent(session, "resting agent", is_resting).await;
     session.cli(&["agent", "prompt", NAME, text, "--wait", "--timeout", "50000"]).await.success();
 }
@@ -67,6 +61,7 @@ async fn remembers_over_a_restart(agent: RealAgent, decides_state: bool) {
         args: launch.args,
         timeout_ms: Some(120_000),
         no_wait: true,
+        request_id: None,
     };
     session.agents().start_agent(request).await.unwrap();
     // Codex asks about the new hook as well as about the directory.
@@ -76,13 +71,13 @@ async fn remembers_over_a_restart(agent: RealAgent, decides_state: bool) {
         session.cli(&["agent", "answer", NAME, &consent(&asking).unwrap()]).await.success();
         await_agent(&session, "end of the dialog", |agent| agent.dialog != asking.dialog).await;
     }
-    talk(&session, agent, FIRST).await;
+    talk(&session, FIRST).await;
     let before =
         await_agent(&session, "session", |agent| agent.agent_session.is_some() && is_resting(agent)).await;
     assert_eq!(before.screen_detection_skipped, decides_state);
 
     session.restart().await;
-    talk(&session, agent, SECOND).await;
+    talk(&session, SECOND).await;
     let requests = model.requests();
     let mut second = requests.iter().filter(|request| request.mentions(SECOND));
     assert!(second.any(|request| request.mentions(FIRST) && request.body.to_string().contains(QUICK_REPLY)));

@@ -14,11 +14,11 @@ async fn session_with(config: &str) -> Session {
     session
 }
 
-async fn report(session: &Session, pane_id: &str, id: &str) {
+async fn report(session: &Session, pane_id: &str, kind: &str, id: &str) {
     let request = pb::ReportAgentSessionRequest {
         pane_id: pane_id.into(),
-        source: "herdr:claude".into(),
-        agent: "claude".into(),
+        source: format!("herdr:{kind}"),
+        agent: kind.into(),
         agent_session_id: Some(id.into()),
         ..Default::default()
     };
@@ -30,7 +30,8 @@ async fn converse(session: &Session, line: &str, id: &str) -> String {
     let pane_id = session.shell().await;
     session.run(&pane_id, line).await;
     session.wait_for(&pane_id, "ready").await;
-    report(session, &pane_id, id).await;
+    let kind = eventually("the agent", async || pane(session, &pane_id).await.agent).await;
+    report(session, &pane_id, &kind, id).await;
     pane_id
 }
 
@@ -51,7 +52,7 @@ async fn an_agent_keeps_its_name_and_safe_flags_over_two_stops() {
     let (name, kind) = ("reviewer".into(), "claude".into());
     let request = pb::StartAgentRequest { name, kind, pane_id: pane_id.clone(), args, ..Default::default() };
     session.agents().start_agent(request).await.unwrap();
-    report(&session, &pane_id, "a b'$(c)").await;
+    report(&session, &pane_id, "claude", "a b'$(c)").await;
     for stops in 1..=2 {
         session.restart().await;
         assert_eq!(
@@ -116,6 +117,64 @@ async fn an_agent_resumes_in_its_own_directory_or_not_at_all() {
     let slow_start_up_file = session.write("rc", "sleep 2.5; cd /");
     session.set_env("ENV", slow_start_up_file).launch().await;
     assert_eq!(await_starts(&session, 2).await[1..], ["~/project: claude --resume one"]);
+}
+
+#[tokio::test]
+async fn agents_that_still_wait_their_turn_resume_after_a_crash() {
+    let mut session = session_with("").await;
+    for number in 0..6 {
+        converse(&session, "claude", &format!("id{number}")).await;
+    }
+    session.stop().await;
+    fs::remove_file(session.home().join("starts")).unwrap();
+    // Never ready, so the first four hold up the rest.
+    session
+        .script("claude", r#"echo "$2" >>"$HOME/starts"; printf '\033]7501;state=working\033\\'; read -r _"#);
+    session.launch().await;
+    await_starts(&session, 4).await;
+    session.crash().await;
+    await_starts(&session, 6).await;
+    session.crash().await;
+    let mut resumed = starts(&session);
+    resumed.sort();
+    assert_eq!(resumed, (0..6).map(|number| format!("id{number}")).collect::<Vec<_>>());
+}
+
+#[tokio::test]
+async fn a_conversation_outlasts_a_start_at_which_its_program_is_missing() {
+    let mut session = session_with("").await;
+    fake_agent(&session, "droid");
+    converse(&session, "droid", "one").await;
+    session.stop().await;
+    fs::remove_file(session.script("droid", "")).unwrap();
+    session.launch().await;
+    eventually("a warning", async || session.ping().await.warnings.pop()).await;
+    let log = fs::read_to_string(session.dir().join("herdr-server.log")).unwrap();
+    assert!(log.contains("droid was not resumed") && !log.contains("not found"), "{log}");
+
+    fake_agent(&session, "droid");
+    session.restart().await;
+    assert_eq!(await_starts(&session, 2).await[1], "~: droid --resume one");
+}
+
+#[tokio::test]
+async fn an_agent_that_opens_only_its_latest_conversation_resumes_only_where_it_was_alone() {
+    let mut session = session_with("").await;
+    fake_agent(&session, "mastracode");
+    session.repository("shared").await;
+    session.write("shared/part/file", "");
+    let sharing = [
+        converse(&session, "cd shared && mastracode", "one").await,
+        converse(&session, "cd shared/part && mastracode", "two").await,
+    ];
+    converse(&session, "mastracode", "alone").await;
+    session.restart().await;
+    await_starts(&session, 4).await;
+    for pane_id in &sharing {
+        assert_is_shell(&session, pane_id).await;
+    }
+    assert_eq!(starts(&session)[3..], ["~: mastracode --thread alone"]);
+    assert!(session.ping().await.warnings.iter().any(|warning| warning.ends_with("this pane's was two")));
 }
 
 #[tokio::test]

@@ -3,7 +3,7 @@
 mod job;
 
 use herdr_sdk::v1::ReplySource;
-use herdr_tests::mock_model::{COMMAND, QUICK_REPLY, SLOW_REPLY, TOOL_REPLY};
+use herdr_tests::mock_model::{COMMAND, QUESTION, QUICK_REPLY, SLOW_REPLY, TOOL_REPLY};
 use herdr_tests::real_agents::{RealAgent, offline};
 use herdr_tests::{Output, eventually};
 use job::Job;
@@ -38,7 +38,27 @@ async fn main_job(agent: RealAgent) {
     a_long_prompt_reaches_the_model_whole(&job).await;
     a_model_error_fails_the_turn(&job).await;
     an_interrupt_ends_the_turn(&job).await;
+    a_question_is_answered_in_free_words(&job).await;
     an_approval_between_paste_and_enter_is_not_approved(&job).await;
+}
+
+async fn a_question_is_answered_in_free_words(job: &Job) {
+    const WORDS: &str = "Neither: keep it in flat files";
+    // These offer the mock model no tool for a question.
+    if matches!(job.agent, RealAgent::Codex | RealAgent::Pi) {
+        return;
+    }
+    job.clear_draft().await;
+    job.agent("prompt", &["Ask me (mock-question)", "--wait"]).await;
+    assert!(job.dialog().await.question.contains(QUESTION));
+    assert_eq!(job.call("answer", &["3"]).await.error_code(), "invalid_agent_text");
+    let mut record = job.agent("answer", &["3", "--text", WORDS, "--wait"]).await;
+    // Kimi shows the answers once more before it sends them.
+    if job.agent == RealAgent::Kimi {
+        record = job.agent("answer", &["submit", "--wait"]).await;
+    }
+    assert_finished(&record, 6, "completed");
+    assert!(job.model.requests().iter().any(|request| request.body.to_string().contains(WORDS)));
 }
 
 async fn a_slow_turn_is_waited_for_and_read(job: &Job) {

@@ -151,20 +151,22 @@ class RenameAgentResponse(_message.Message):
     def __init__(self, agent: _Optional[_Union[Agent, _Mapping]] = ...) -> None: ...
 
 class StartAgentRequest(_message.Message):
-    __slots__ = ("name", "kind", "pane_id", "args", "timeout_ms", "no_wait")
+    __slots__ = ("name", "kind", "pane_id", "args", "timeout_ms", "no_wait", "request_id")
     NAME_FIELD_NUMBER: _ClassVar[int]
     KIND_FIELD_NUMBER: _ClassVar[int]
     PANE_ID_FIELD_NUMBER: _ClassVar[int]
     ARGS_FIELD_NUMBER: _ClassVar[int]
     TIMEOUT_MS_FIELD_NUMBER: _ClassVar[int]
     NO_WAIT_FIELD_NUMBER: _ClassVar[int]
+    REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
     name: str
     kind: str
     pane_id: str
     args: _containers.RepeatedScalarFieldContainer[str]
     timeout_ms: int
     no_wait: bool
-    def __init__(self, name: _Optional[str] = ..., kind: _Optional[str] = ..., pane_id: _Optional[str] = ..., args: _Optional[_Iterable[str]] = ..., timeout_ms: _Optional[int] = ..., no_wait: _Optional[bool] = ...) -> None: ...
+    request_id: str
+    def __init__(self, name: _Optional[str] = ..., kind: _Optional[str] = ..., pane_id: _Optional[str] = ..., args: _Optional[_Iterable[str]] = ..., timeout_ms: _Optional[int] = ..., no_wait: _Optional[bool] = ..., request_id: _Optional[str] = ...) -> None: ...
 
 class StartAgentResponse(_message.Message):
     __slots__ = ("agent", "argv")
@@ -259,16 +261,20 @@ class SendAgentKeysResponse(_message.Message):
     def __init__(self) -> None: ...
 
 class AnswerAgentRequest(_message.Message):
-    __slots__ = ("target", "choice", "dialog_id", "wait")
+    __slots__ = ("target", "choice", "dialog_id", "wait", "text", "request_id")
     TARGET_FIELD_NUMBER: _ClassVar[int]
     CHOICE_FIELD_NUMBER: _ClassVar[int]
     DIALOG_ID_FIELD_NUMBER: _ClassVar[int]
     WAIT_FIELD_NUMBER: _ClassVar[int]
+    TEXT_FIELD_NUMBER: _ClassVar[int]
+    REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
     target: str
     choice: str
     dialog_id: str
     wait: WaitOptions
-    def __init__(self, target: _Optional[str] = ..., choice: _Optional[str] = ..., dialog_id: _Optional[str] = ..., wait: _Optional[_Union[WaitOptions, _Mapping]] = ...) -> None: ...
+    text: str
+    request_id: str
+    def __init__(self, target: _Optional[str] = ..., choice: _Optional[str] = ..., dialog_id: _Optional[str] = ..., wait: _Optional[_Union[WaitOptions, _Mapping]] = ..., text: _Optional[str] = ..., request_id: _Optional[str] = ...) -> None: ...
 
 class AnswerAgentResponse(_message.Message):
     __slots__ = ("agent", "choice")
