@@ -12,6 +12,9 @@ use tokio::time::timeout;
 
 const MAX_LINE_BYTES: usize = 1 << 20;
 
+/// To a quick reader, one write could otherwise go on for as long as the line does.
+const MAX_WRITE_BYTES: usize = 256 << 10;
+
 /// How long a request's line may take, from its first byte.
 const READ_PATIENCE: Duration = Duration::from_secs(5);
 
@@ -54,7 +57,7 @@ impl Connection {
     pub async fn send_line(&self, mut rest: &[u8]) -> Result<()> {
         while !rest.is_empty() {
             self.stream.writable().await.map_err(gone)?;
-            match self.stream.try_write(rest) {
+            match self.stream.try_write(&rest[..rest.len().min(MAX_WRITE_BYTES)]) {
                 Err(error) if error.kind() == ErrorKind::WouldBlock => {}
                 written => rest = &rest[written.map_err(gone)?..],
             }

@@ -20,7 +20,17 @@ pub struct Git(Command);
 
 impl Git {
     pub fn within(directory: &Path, args: &[&str]) -> Self {
-        let mut command = Command::new("git");
+        Self::started_by(Command::new("git"), directory, args)
+    }
+
+    /// The same at a low priority: a look at a large checkout takes every core, and would hold up typing.
+    pub fn glance(directory: &Path, args: &[&str]) -> Self {
+        let mut nice = Command::new("nice");
+        nice.arg("git");
+        Self::started_by(nice, directory, args)
+    }
+
+    fn started_by(mut command: Command, directory: &Path, args: &[&str]) -> Self {
         // A server started from a git hook inherits these, and they would override the directory.
         for name in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR"] {
             command.env_remove(name);

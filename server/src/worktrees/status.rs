@@ -64,7 +64,7 @@ async fn keep_fresh(hub: Arc<Hub>, id: WorkspaceId) {
 pub async fn read(directory: &Path) -> Option<pb::GitStatus> {
     let root = git::checkout_root(directory)?;
     // Merely entering a directory must not run the monitor that its config names.
-    let ask = |args: &[&str]| Git::within(root, &["-c", "core.fsmonitor=false"]).args(args).run(QUICK);
+    let ask = |args: &[&str]| Git::glance(root, &["-c", "core.fsmonitor=false"]).args(args).run(QUICK);
     let mut status =
         parse_status(&String::from_utf8_lossy(&ask(&["status", "--porcelain=v2", "--branch"]).await.ok()?));
     if status.changed_files > 0 {

@@ -1,9 +1,11 @@
 //! Stretches of history: the page that is being written, and the blocks that pages become.
 
 use std::borrow::Cow;
+use std::cell::RefCell;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use serde::{Deserialize, Serialize};
+use zstd::bulk::Decompressor;
 
 use crate::screen::Row;
 use crate::store::{Blob, Store};
@@ -136,6 +138,11 @@ pub struct Block {
     measured: AtomicU64,
 }
 
+thread_local! {
+    /// Making one asks the processor for its features, which is slow in a virtual machine.
+    static UNPACKER: RefCell<Decompressor<'static>> = RefCell::default();
+}
+
 fn measure(cols: usize, rows: u64) -> u64 {
     (cols as u64) << 32 | rows
 }
@@ -153,8 +160,8 @@ impl Block {
         match self.summary.packing {
             Packing::Raw => simdutf8::basic::from_utf8(&self.blob).unwrap_or_default().into(),
             Packing::Zstd => {
-                let bytes = zstd::bulk::decompress(&self.blob, self.summary.len).unwrap_or_default();
-                String::from_utf8(bytes).unwrap_or_default().into()
+                let bytes = UNPACKER.with_borrow_mut(|zstd| zstd.decompress(&self.blob, self.summary.len));
+                String::from_utf8(bytes.unwrap_or_default()).unwrap_or_default().into()
             }
         }
     }

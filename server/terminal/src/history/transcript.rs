@@ -97,20 +97,27 @@ impl Transcript {
         let unwrapped = source == ReadSource::RecentUnwrapped;
         let ansi = format == ReadFormat::Ansi && source != ReadSource::Detection;
 
-        let mut backwards: Vec<String> = Vec::new();
+        // The lines from the last to the first, and where each starts.
+        let (mut backwards, mut starts) = (String::new(), Vec::new());
         // Returns false once there is a line too many.
         let mut add = |styled: &str, goes_on: bool| {
-            let mut shown = if ansi { styled.to_owned() } else { text::plain(styled) };
             if !goes_on {
-                shown.truncate(shown.trim_ascii_end().len());
-                if backwards.is_empty() && text::spans(&shown).all(|text| text.trim_ascii().is_empty()) {
+                if starts.is_empty() && text::spans(styled).all(|text| text.trim_ascii().is_empty()) {
                     return true;
                 }
                 let Some(left) = wanted.checked_sub(1) else { return false };
                 wanted = left;
-                shown.push('\n');
             }
-            backwards.push(shown);
+            let start = backwards.len();
+            starts.push(start);
+            match ansi {
+                true => backwards.push_str(styled),
+                false => backwards.extend(text::spans(styled)),
+            }
+            if !goes_on {
+                backwards.truncate(start + backwards[start..].trim_ascii_end().len());
+                backwards.push('\n');
+            }
             true
         };
         let complete = self.blocks.iter().rev().all(|block| {
@@ -125,8 +132,11 @@ impl Transcript {
                 })
             })
         });
-        backwards.reverse();
-        let mut text = backwards.concat();
+        let mut text = String::with_capacity(backwards.len());
+        for &start in starts.iter().rev() {
+            text.push_str(&backwards[start..]);
+            backwards.truncate(start);
+        }
         if unwrapped || ansi {
             text.pop();
         }
