@@ -24,6 +24,9 @@ use crate::{Error, Result, Session, Token};
 /// connection, three streams that nobody reads would stop all other calls.
 const CONNECTION_WINDOW: u32 = i32::MAX as u32;
 
+/// Most answers then come in one write, while a huge one still makes way for a key's echo.
+const FRAME_BYTES: u32 = 128 << 10;
+
 /// What the generated stubs send their calls through.
 pub type Transport = InterceptedService<Channel, Caller>;
 
@@ -98,8 +101,9 @@ impl Client {
                 }
             }
         });
-        let endpoint =
-            Endpoint::from_static("http://herdr").initial_connection_window_size(CONNECTION_WINDOW);
+        let endpoint = Endpoint::from_static("http://herdr")
+            .initial_connection_window_size(CONNECTION_WINDOW)
+            .max_frame_size(FRAME_BYTES);
         Self { channel: endpoint.connect_with_connector_lazy(connector), caller: Caller::default() }
     }
 
