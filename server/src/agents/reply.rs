@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use herdr_agents::pages::Pages;
 use herdr_agents::transcript::{self, Found, Turn, Whereabouts};
-use herdr_agents::{Echo, Outcome};
+use herdr_agents::{AgentProcess, Echo, Outcome, Session};
 use herdr_proto::v1::{self as pb, ReadFormat, ReadSource, ReplySource};
 use herdr_proto::{Error, Result};
 
@@ -49,10 +49,8 @@ pub async fn reply(target: Target) -> Result<pb::GetAgentReplyResponse> {
         turn: turns.number,
     };
 
-    while let Some(agent) = whereabouts(&target)? {
-        let turn = turn.clone();
-        let found = tokio::task::spawn_blocking(move || transcript::find_reply(&agent, &turn)).await;
-        match found.unwrap_or(Found::Nothing) {
+    while let Some(found) = look_up(&target, turn.clone()).await? {
+        match found {
             Found::Reply(text) => return Ok(answer(text, ReplySource::Transcript)),
             _ if now() < turns.ended_at + FLUSH_MS => tokio::time::sleep(RETRY).await,
             Found::Earlier(text) if turns.last_outcome() == Some(Outcome::Completed) => {
@@ -70,23 +68,30 @@ pub async fn reply(target: Target) -> Result<pb::GetAgentReplyResponse> {
     Ok(answer(screen_text(&target, echo).await?, ReplySource::Screen))
 }
 
-fn whereabouts(target: &Target) -> Result<Option<Whereabouts>> {
-    target.inspect(|tracker, _| {
-        let process = tracker.process().filter(|process| transcript::is_supported(&process.kind))?;
-        let members = herdr_os::group_members(herdr_os::process(process.pid)?.group);
-        let pids: Vec<_> = [process.pid].into_iter().chain(members.iter().map(|member| member.pid)).collect();
-        // A process that rewrites its title can wipe its environment as we see it; its shell's is next best.
-        let variable = |name| {
-            [process.pid, target.monitor.process.pid].into_iter().find_map(|pid| herdr_os::env_var(pid, name))
-        };
-        Some(Whereabouts {
-            kind: process.kind.clone(),
-            cwd: herdr_os::cwd(process.pid)?,
-            env: transcript::VARIABLES.into_iter().filter_map(|name| Some((name, variable(name)?))).collect(),
-            open_files: pids.iter().flat_map(|&pid| herdr_os::open_files(pid)).collect(),
-            pids,
-            session: tracker.session().cloned(),
-        })
+/// `None` if the agent keeps no record that we can read.
+async fn look_up(target: &Target, turn: Turn) -> Result<Option<Found>> {
+    let (process, session) =
+        target.inspect(|tracker, _| (tracker.process().cloned(), tracker.session().cloned()))?;
+    let Some(process) = process.filter(|process| transcript::is_supported(&process.kind)) else {
+        return Ok(None);
+    };
+    let shell = target.monitor.process.pid;
+    let find = move || Some(transcript::find_reply(&whereabouts(process, shell, session)?, &turn));
+    Ok(tokio::task::spawn_blocking(find).await.unwrap_or(Some(Found::Nothing)))
+}
+
+fn whereabouts(process: AgentProcess, shell: u32, session: Option<Session>) -> Option<Whereabouts> {
+    let members = herdr_os::group_members(herdr_os::process(process.pid)?.group);
+    let pids: Vec<_> = [process.pid].into_iter().chain(members.iter().map(|member| member.pid)).collect();
+    // A process that rewrites its title can wipe its environment as we see it; its shell's is next best.
+    let variable = |name| [process.pid, shell].into_iter().find_map(|pid| herdr_os::env_var(pid, name));
+    Some(Whereabouts {
+        cwd: herdr_os::cwd(process.pid)?,
+        env: transcript::VARIABLES.into_iter().filter_map(|name| Some((name, variable(name)?))).collect(),
+        open_files: pids.iter().flat_map(|&pid| herdr_os::open_files(pid)).collect(),
+        kind: process.kind,
+        pids,
+        session,
     })
 }
 

@@ -85,6 +85,10 @@ impl WorktreeService for Services {
                 )?;
             params::spare_busy_agents(tree, &tree[id].panes().collect::<Vec<_>>(), force)
                 .map(|()| (id, checkout))
+                .map_err(|mut refusal| {
+                    refusal.message += ", which also deletes any uncommitted changes";
+                    refusal
+                })
         })?;
         let (hub, path) = (self.hub.clone(), checkout.checkout_path.clone());
         to_the_end(async move { worktrees::remove(&hub, id, &checkout, force).await }).await?;

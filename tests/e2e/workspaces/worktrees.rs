@@ -36,6 +36,9 @@ async fn untracked_work_is_removed_only_by_force_and_the_branch_stays() {
     let notes = session.write(create(&session, "--cwd app --branch fix").await.join("notes"), "precious");
     assert_eq!(refusal(&session, "worktree remove --workspace w1").await, "not_linked_worktree");
     assert_eq!(refusal(&session, "worktree remove --workspace w2").await, "dirty_worktree_requires_force");
+    crate::report(&session, "w2:p1", "working").await;
+    let refused = herdr(&session, "worktree remove --workspace w2").await.stderr;
+    assert!(refused.contains("agent in w2:p1") && refused.contains("uncommitted"), "{refused}");
     assert!(notes.exists());
     call(&session, "worktree remove --workspace w2 --force").await;
     assert!(!notes.exists());
