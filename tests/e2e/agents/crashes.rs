@@ -36,11 +36,10 @@ async fn names_states_turns_and_request_ids_survive_a_killed_server() {
 #[tokio::test]
 async fn a_turn_that_has_just_begun_is_not_ended_by_a_crash() {
     let bench = Bench::with_agent("a", &[]).await;
-    bench.prompt("a", "work 60000").await.unwrap();
+    // It draws one frame of work and no more, like an agent that is slow to repaint.
+    bench.prompt("a", "hang 60000").await.unwrap();
     bench.session.crash().await;
-    let frame = async || bench.read("a", None).await.unwrap().text;
-    let restored = frame().await;
-    eventually("a new frame", async || (frame().await != restored).then_some(())).await;
+    assert!(bench.read("a", None).await.unwrap().text.contains("esc to stop"));
     let agent = bench.get("a").await.unwrap();
     assert_eq!(
         (agent.agent_status(), agent.turn, agent.last_outcome()),

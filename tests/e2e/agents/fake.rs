@@ -47,7 +47,7 @@ impl Fake {
         self.transcript
             .push(format!("> {}", prompt.lines().next().unwrap().chars().take(60).collect::<String>()));
         let millis = match prompt.split_whitespace().next().unwrap() {
-            "work" | "mull" | "fail" | "die" => number(&prompt).unwrap(),
+            "work" | "mull" | "hang" | "fail" | "die" => number(&prompt).unwrap(),
             "/clear" => 0,
             _ => 20,
         };
@@ -198,8 +198,8 @@ pub fn main() {
     loop {
         fake.advance();
         fake.draw();
-        let rest =
-            fake.turn.as_ref().map(|(_, end)| end.saturating_duration_since(Instant::now()).min(FRAME));
+        let animated = fake.turn.as_ref().filter(|(prompt, _)| !prompt.starts_with("hang"));
+        let rest = animated.map(|(_, end)| end.saturating_duration_since(Instant::now()).min(FRAME));
         input.extend(chunks.recv_timeout(rest.unwrap_or(Duration::from_secs(3600))).unwrap_or_default());
         while let Some(length) = key_length(&input) {
             let key: Vec<_> = input.drain(..length).collect();
