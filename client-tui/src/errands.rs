@@ -1,9 +1,9 @@
-//! Starts and prompts that the server holds only for as long as this client waits for them.
+//! Starts, prompts and answers that the server holds only for as long as this client waits for them.
 
 use std::fmt::Display;
 
 use herdr_sdk::Client;
-use herdr_sdk::v1::{AgentStatus, PromptAgentRequest, StartAgentRequest, WaitOptions};
+use herdr_sdk::v1::{AgentStatus, AnswerAgentRequest, PromptAgentRequest, StartAgentRequest, WaitOptions};
 
 use crate::clipboard;
 use crate::context::Context;
@@ -15,7 +15,14 @@ const START_TIMEOUT_MS: u64 = 300_000;
 struct Errand {
     server: usize,
     agent: String,
-    is_start: bool,
+    deed: Deed,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Deed {
+    Start,
+    Prompt,
+    Answer,
 }
 
 /// Those that are under way.
@@ -25,7 +32,9 @@ pub struct Errands(Vec<Errand>);
 impl Errands {
     /// Whether an agent will have this name, though the server has yet to give it out.
     pub fn is_starting(&self, server: usize, name: &str) -> bool {
-        self.0.iter().any(|errand| errand.is_start && errand.server == server && errand.agent == name)
+        self.0
+            .iter()
+            .any(|errand| errand.deed == Deed::Start && errand.server == server && errand.agent == name)
     }
 
     fn end(&mut self, errand: &Errand) {
@@ -38,7 +47,11 @@ impl Errands {
 /// A sentence for each errand that leaving would drop.
 pub fn unfinished(cx: &Context) -> Vec<String> {
     let describe = |errand: &Errand| {
-        let what = if errand.is_start { "start" } else { "take your prompt" };
+        let what = match errand.deed {
+            Deed::Start => "start",
+            Deed::Prompt => "take your prompt",
+            Deed::Answer => "take your answer",
+        };
         format!("{} has yet to {what}.", cx.fleet.qualified(errand.server, &errand.agent))
     };
     cx.errands.0.iter().map(describe).collect()
@@ -47,7 +60,7 @@ pub fn unfinished(cx: &Context) -> Vec<String> {
 /// Starts an agent, and gives it the text, unless that is empty.
 pub fn start_agent(cx: &mut Context, server: usize, request: StartAgentRequest, text: String) {
     let (errand, target) =
-        (Errand { server, agent: request.name.clone(), is_start: true }, request.pane_id.clone());
+        (Errand { server, agent: request.name.clone(), deed: Deed::Start }, request.pane_id.clone());
     cx.errands.0.push(errand.clone());
     let request = StartAgentRequest { no_wait: true, timeout_ms: Some(START_TIMEOUT_MS), ..request };
     let start = |client: Client| async move { Ok(client.agents().start_agent(request).await?) };
@@ -60,14 +73,14 @@ pub fn start_agent(cx: &mut Context, server: usize, request: StartAgentRequest, 
                 let request = PromptAgentRequest { target, text, queue: true, ..Default::default() };
                 prompt(cx, server, errand.agent, request);
             }
-            Err(error) => prompt_failed(cx, &error, &text),
+            Err(error) => not_delivered(cx, &error, &text),
         }
     });
 }
 
 pub fn prompt(cx: &mut Context, server: usize, agent: String, mut request: PromptAgentRequest) {
     use AgentStatus::{Blocked, Done, Idle, Working};
-    let (errand, text) = (Errand { server, agent, is_start: false }, request.text.clone());
+    let (errand, text) = (Errand { server, agent, deed: Deed::Prompt }, request.text.clone());
     cx.errands.0.push(errand.clone());
     // By default a queued prompt is answered at the end of its turn, with whatever went wrong in that.
     let until = [Working, Blocked, Done, Idle].map(i32::from).into();
@@ -76,16 +89,28 @@ pub fn prompt(cx: &mut Context, server: usize, agent: String, mut request: Promp
     cx.attempt(server, send, move |cx, outcome| {
         cx.errands.end(&errand);
         if let Some(error) = outcome.err().filter(|error| error.code != "agent_turn_failed") {
-            prompt_failed(cx, &error, &text);
+            not_delivered(cx, &error, &text);
+        }
+    });
+}
+
+pub fn answer(cx: &mut Context, server: usize, agent: String, request: AnswerAgentRequest) {
+    let (errand, text) = (Errand { server, agent, deed: Deed::Answer }, request.text.clone());
+    cx.errands.0.push(errand.clone());
+    let send = |client: Client| async move { Ok(client.agents().answer_agent(request).await?) };
+    cx.attempt(server, send, move |cx, outcome| {
+        cx.errands.end(&errand);
+        if let Err(error) = outcome {
+            not_delivered(cx, &error, &text.unwrap_or_default());
         }
     });
 }
 
 /// Says why, and keeps what the user wrote.
-pub fn prompt_failed(cx: &mut Context, error: &dyn Display, text: &str) {
+pub fn not_delivered(cx: &mut Context, error: &dyn Display, text: &str) {
     if text.is_empty() {
         return cx.toasts.error(error);
     }
-    cx.toasts.error(&format_args!("Your prompt is on the clipboard: {error}"));
+    cx.toasts.error(&format_args!("What you wrote is on the clipboard: {error}"));
     clipboard::copy(cx, text.into());
 }

@@ -8,6 +8,7 @@ use ratatui::layout::Rect;
 use ratatui::style::{Style, Stylize};
 use ratatui::text::Line;
 
+use super::form::{Ask, Field, Form};
 use super::preview::Preview;
 use super::{Flow, Input, Layer, dismiss};
 use crate::calls::Pending;
@@ -79,11 +80,23 @@ impl Inbox {
         if self.chosen.as_ref().and_then(|chosen| chosen.swapped).is_some_and(|at| at.elapsed() < SETTLE) {
             return cx.toasts.note("The question has just changed".into());
         }
-        let Some((server, Agent { pane_id, dialog: Some(dialog), .. })) = self.agent(cx) else { return };
+        let Some((server, agent @ Agent { pane_id, dialog: Some(dialog), .. })) = self.agent(cx) else {
+            return;
+        };
+        let name = fleet::name_of(agent).to_owned();
         let (target, dialog_id) = (pane_id.clone(), Some(dialog.id.clone()));
         let request =
             AnswerAgentRequest { target, choice: number.to_string(), dialog_id, ..Default::default() };
-        cx.call(server, |client| async move { Ok(client.agents().answer_agent(request).await?) }, |_, _| {});
+        let Some(choice) = dialog.choices.iter().find(|choice| choice.number == number && choice.takes_text)
+        else {
+            return errands::answer(cx, server, name, request);
+        };
+        let form = Form::new(&choice.label, "answer", vec![Field::text("Answer", "", "in your own words")]);
+        cx.open(Ask::new(form, move |cx, fields| {
+            if let text @ Some(_) = fields[0].get() {
+                errands::answer(cx, server, name.clone(), AnswerAgentRequest { text, ..request.clone() });
+            }
+        }));
     }
 
     fn send(&mut self, cx: &mut Context) {
@@ -91,7 +104,7 @@ impl Inbox {
         let draft =
             self.chosen.as_ref().and_then(|chosen| self.drafts.remove(&chosen.place)).unwrap_or_default();
         let Some((server, agent)) = self.agent(cx) else {
-            return errands::prompt_failed(cx, &"the agent has gone", draft.text());
+            return errands::not_delivered(cx, &"the agent has gone", draft.text());
         };
         if !draft.text().trim().is_empty() {
             // A blocked agent takes it when its turn is over.

@@ -18,6 +18,9 @@ pub struct Question {
     pub choices: Vec<String>,
     /// The index of the choice that Enter would pick.
     pub selected: Option<usize>,
+    /// The indexes of the choices that ask for the user's own words.
+    #[serde(default)]
+    pub taking_text: Vec<usize>,
 }
 
 impl Question {

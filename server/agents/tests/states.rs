@@ -108,8 +108,12 @@ fn live(state: State) -> Look {
 }
 
 fn asking(text: &str, selected: usize) -> Look {
-    let question =
-        Question { text: text.into(), choices: vec!["Yes".into(), "No".into()], selected: Some(selected) };
+    let question = Question {
+        text: text.into(),
+        choices: vec!["Yes".into(), "No".into()],
+        selected: Some(selected),
+        ..Question::default()
+    };
     Look { question: Some(question), ..live(Blocked) }
 }
 

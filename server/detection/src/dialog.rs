@@ -140,6 +140,7 @@ impl DialogShape {
             number,
             label: label.trim_end().to_owned(),
             selected: Some(contrast) == strongest,
+            takes_text: false,
         });
         Some(Menu { start: line.start, choices: choices.collect() })
     }

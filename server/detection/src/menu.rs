@@ -54,6 +54,7 @@ impl Menu {
                 number,
                 label: label(&items[at..], width),
                 selected: at == cursor,
+                takes_text: false,
             })
             .collect();
         let below = items[last + 1..].iter().filter(|item| !item.text.is_empty());

@@ -60,7 +60,7 @@ pub async fn answer(target: Target, request: pb::AnswerAgentRequest) -> Result<p
     let Answer { number, label, .. } = answering.answer;
     Ok(pb::AnswerAgentResponse {
         agent: Some(agent),
-        choice: Some(pb::DialogChoice { number, label, selected: true }),
+        choice: Some(pb::DialogChoice { number, label, selected: true, takes_text: text.is_some() }),
     })
 }
 
@@ -86,7 +86,7 @@ fn text_for<'a>(
     answer: &Answer,
     text: Option<&'a str>,
 ) -> Result<Option<(&'a str, TextEntry)>> {
-    let entry = target.monitor.lock().senses.kind.as_ref().and_then(|kind| kind.text_entry(&answer.label));
+    let entry = target.monitor.lock().senses.text_entry(&answer.label);
     let is_usable = |text: &str| {
         !ink(text).is_empty() && text.chars().count() <= MAX_TEXT_CHARS && !text.contains(char::is_control)
     };

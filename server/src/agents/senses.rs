@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use herdr_agents::{AgentProcess, Foreground, Look, Millis, Outcome, Question, State, Tracker};
-use herdr_detection::{Dialog, Ending, InputBox, Kind, Screen};
+use herdr_detection::{Dialog, Ending, InputBox, Kind, Screen, TextEntry};
 use herdr_proto::v1 as pb;
 use herdr_pty::Pty;
 
@@ -175,9 +175,13 @@ impl Senses {
             && sight.input_box().is_none();
         if look.dialog_like || look.state == Some(State::Blocked) || tracker.is_told_blocked() {
             sight.rows = pty.terminal().screen_rows();
+            let takes_text = |choice: &pb::DialogChoice| self.text_entry(&choice.label).is_some();
             look.question =
                 sight.dialog().filter(|dialog| *dialog != Dialog::default()).map(|dialog| Question {
                     selected: dialog.choices.iter().position(|choice| choice.selected),
+                    taking_text: (0..dialog.choices.len())
+                        .filter(|&at| takes_text(&dialog.choices[at]))
+                        .collect(),
                     choices: dialog.choices.into_iter().map(|choice| choice.label).collect(),
                     text: dialog.question,
                 });
@@ -185,6 +189,11 @@ impl Senses {
         let mut hasher = DefaultHasher::new();
         sight.text.hash(&mut hasher);
         tracker.see_screen(Look { text_hash: hasher.finish(), ..look }, now);
+    }
+
+    /// How the choice with this label takes text, if it does.
+    pub fn text_entry(&self, label: &str) -> Option<TextEntry> {
+        self.kind.as_ref()?.text_entry(label)
     }
 
     /// What the title alone says.

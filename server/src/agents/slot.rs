@@ -143,6 +143,7 @@ impl Slot {
                 number: at as u32 + 1,
                 label,
                 selected: question.selected == Some(at),
+                takes_text: question.taking_text.contains(&at),
             });
             let text = Some(question.text).filter(|text| !text.is_empty()).or(view.message.clone());
             let kind = view.blocked_on.clone();

@@ -5,7 +5,7 @@ use herdr_tests::{Session, Tui};
 
 use crate::{approve, file_is, focus_is, home, open, start, until};
 
-/// An agent that logs each prompt, asks first if it begins with `ask`, and never finishes `slow`.
+/// An agent that logs each prompt, asks first if it begins with `ask` or `why`, and never finishes `slow`.
 const TOY: &str = r#"
 state() { printf '\033]7501;app=toy:state=%s\033\\' "$1"; }
 state idle
@@ -13,7 +13,10 @@ while printf '> ' && read -r line; do
     state working; echo "$line" >> "$HOME/log"; sleep 0.2
     case $line in slow) sleep 600;; ask*)
         printf 'Run rm -rf build?\n\n❯ 1. Yes\n  2. No\n'; state blocked
-        read -r _; state working; echo approved >> "$HOME/log"; clear; sleep 0.2
+        read -r _; state working; echo approved >> "$HOME/log"; clear; sleep 0.2;;
+    why*)
+        printf 'Why that?\n\n❯ 1. Yes, because\n  2. No\n'; state blocked
+        read -r words; state working; echo "$words" >> "$HOME/log"; clear; sleep 0.2
     esac
     echo "reply to $line"; state done
 done"#;
@@ -24,7 +27,7 @@ fn home_with_toy(config: &str) -> Session {
     let rule = "[[rules]]\nid = 'asks'\nstate = 'blocked'\nvisible_blocker = true\ncontains = ['1. yes']";
     session.write(
         ".config/herdr/agent-detection/toy.toml",
-        format!("id = 'toy'\n[program]\nexecutable = 'toy'\n{rule}"),
+        format!("id = 'toy'\n[program]\nexecutable = 'toy'\n[dialog]\nfree_text = 'because'\n{rule}"),
     );
     session
 }
@@ -89,6 +92,19 @@ async fn an_agent_is_started_answered_and_prompted_without_visiting_it() {
 
     let direct = Tui::spawn(&session, &["agent", "attach", "reviewer"], (60, 20));
     direct.sees("reply to and then").await;
+}
+
+#[tokio::test]
+async fn a_choice_that_takes_text_is_answered_from_the_inbox() {
+    let (session, tui) = open(home_with_toy("")).await;
+    session.cli(&["agent", "start", "a", "--kind", "toy", "--pane", "w1:p1"]).await.success();
+    session.cli(&["agent", "prompt", "a", "why", "--wait"]).await.success();
+    tui.prefix("i");
+    approve(&tui).await;
+    // Each of these would be a command to the inbox.
+    tui.send("2 requires it\r");
+    file_is(&session, "log", "why\n2 requires it\n").await;
+    tui.sees("Inbox").await;
 }
 
 #[tokio::test]

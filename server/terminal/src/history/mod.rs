@@ -139,7 +139,7 @@ impl History {
         (self.blocks, self.sealed_bytes, self.page) = Default::default();
     }
 
-    /// Renumbers the rows for a new width. Blocks are counted later, by `tidy` or by a reader.
+    /// Renumbers the rows for a new width. Blocks are counted later, by `count_one` or by a reader.
     pub fn set_cols(&mut self, cols: usize) {
         if cols != self.cols {
             self.cols = cols;

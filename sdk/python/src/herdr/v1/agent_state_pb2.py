@@ -24,23 +24,23 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1aherdr/v1/agent_state.proto\x12\x08herdr.v1\"\x82\x01\n\x0c\x41gentSession\x12\x16\n\x06source\x18\x01 \x01(\tR\x06source\x12\x14\n\x05\x61gent\x18\x02 \x01(\tR\x05\x61gent\x12.\n\x04kind\x18\x03 \x01(\x0e\x32\x1a.herdr.v1.AgentSessionKindR\x04kind\x12\x14\n\x05value\x18\x04 \x01(\tR\x05value\"\x88\x01\n\x06\x44ialog\x12\x0e\n\x02id\x18\x01 \x01(\tR\x02id\x12\x1a\n\x08question\x18\x02 \x01(\tR\x08question\x12\x30\n\x07\x63hoices\x18\x03 \x03(\x0b\x32\x16.herdr.v1.DialogChoiceR\x07\x63hoices\x12\x17\n\x04kind\x18\x04 \x01(\tH\x00R\x04kind\x88\x01\x01\x42\x07\n\x05_kind\"X\n\x0c\x44ialogChoice\x12\x16\n\x06number\x18\x01 \x01(\rR\x06number\x12\x14\n\x05label\x18\x02 \x01(\tR\x05label\x12\x1a\n\x08selected\x18\x03 \x01(\x08R\x08selected*\xa7\x01\n\x0b\x41gentStatus\x12\x1c\n\x18\x41GENT_STATUS_UNSPECIFIED\x10\x00\x12\x15\n\x11\x41GENT_STATUS_IDLE\x10\x01\x12\x18\n\x14\x41GENT_STATUS_WORKING\x10\x02\x12\x18\n\x14\x41GENT_STATUS_BLOCKED\x10\x03\x12\x15\n\x11\x41GENT_STATUS_DONE\x10\x04\x12\x18\n\x14\x41GENT_STATUS_UNKNOWN\x10\x05*~\n\x0bTurnOutcome\x12\x1c\n\x18TURN_OUTCOME_UNSPECIFIED\x10\x00\x12\x1a\n\x16TURN_OUTCOME_COMPLETED\x10\x01\x12\x1c\n\x18TURN_OUTCOME_INTERRUPTED\x10\x02\x12\x17\n\x13TURN_OUTCOME_FAILED\x10\x03*n\n\x10\x41gentSessionKind\x12\"\n\x1e\x41GENT_SESSION_KIND_UNSPECIFIED\x10\x00\x12\x19\n\x15\x41GENT_SESSION_KIND_ID\x10\x01\x12\x1b\n\x17\x41GENT_SESSION_KIND_PATH\x10\x02\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1aherdr/v1/agent_state.proto\x12\x08herdr.v1\"\x82\x01\n\x0c\x41gentSession\x12\x16\n\x06source\x18\x01 \x01(\tR\x06source\x12\x14\n\x05\x61gent\x18\x02 \x01(\tR\x05\x61gent\x12.\n\x04kind\x18\x03 \x01(\x0e\x32\x1a.herdr.v1.AgentSessionKindR\x04kind\x12\x14\n\x05value\x18\x04 \x01(\tR\x05value\"\x88\x01\n\x06\x44ialog\x12\x0e\n\x02id\x18\x01 \x01(\tR\x02id\x12\x1a\n\x08question\x18\x02 \x01(\tR\x08question\x12\x30\n\x07\x63hoices\x18\x03 \x03(\x0b\x32\x16.herdr.v1.DialogChoiceR\x07\x63hoices\x12\x17\n\x04kind\x18\x04 \x01(\tH\x00R\x04kind\x88\x01\x01\x42\x07\n\x05_kind\"w\n\x0c\x44ialogChoice\x12\x16\n\x06number\x18\x01 \x01(\rR\x06number\x12\x14\n\x05label\x18\x02 \x01(\tR\x05label\x12\x1a\n\x08selected\x18\x03 \x01(\x08R\x08selected\x12\x1d\n\ntakes_text\x18\x04 \x01(\x08R\ttakesText*\xa7\x01\n\x0b\x41gentStatus\x12\x1c\n\x18\x41GENT_STATUS_UNSPECIFIED\x10\x00\x12\x15\n\x11\x41GENT_STATUS_IDLE\x10\x01\x12\x18\n\x14\x41GENT_STATUS_WORKING\x10\x02\x12\x18\n\x14\x41GENT_STATUS_BLOCKED\x10\x03\x12\x15\n\x11\x41GENT_STATUS_DONE\x10\x04\x12\x18\n\x14\x41GENT_STATUS_UNKNOWN\x10\x05*~\n\x0bTurnOutcome\x12\x1c\n\x18TURN_OUTCOME_UNSPECIFIED\x10\x00\x12\x1a\n\x16TURN_OUTCOME_COMPLETED\x10\x01\x12\x1c\n\x18TURN_OUTCOME_INTERRUPTED\x10\x02\x12\x17\n\x13TURN_OUTCOME_FAILED\x10\x03*n\n\x10\x41gentSessionKind\x12\"\n\x1e\x41GENT_SESSION_KIND_UNSPECIFIED\x10\x00\x12\x19\n\x15\x41GENT_SESSION_KIND_ID\x10\x01\x12\x1b\n\x17\x41GENT_SESSION_KIND_PATH\x10\x02\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'herdr.v1.agent_state_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_AGENTSTATUS']._serialized_start=403
-  _globals['_AGENTSTATUS']._serialized_end=570
-  _globals['_TURNOUTCOME']._serialized_start=572
-  _globals['_TURNOUTCOME']._serialized_end=698
-  _globals['_AGENTSESSIONKIND']._serialized_start=700
-  _globals['_AGENTSESSIONKIND']._serialized_end=810
+  _globals['_AGENTSTATUS']._serialized_start=434
+  _globals['_AGENTSTATUS']._serialized_end=601
+  _globals['_TURNOUTCOME']._serialized_start=603
+  _globals['_TURNOUTCOME']._serialized_end=729
+  _globals['_AGENTSESSIONKIND']._serialized_start=731
+  _globals['_AGENTSESSIONKIND']._serialized_end=841
   _globals['_AGENTSESSION']._serialized_start=41
   _globals['_AGENTSESSION']._serialized_end=171
   _globals['_DIALOG']._serialized_start=174
   _globals['_DIALOG']._serialized_end=310
   _globals['_DIALOGCHOICE']._serialized_start=312
-  _globals['_DIALOGCHOICE']._serialized_end=400
+  _globals['_DIALOGCHOICE']._serialized_end=431
 # @@protoc_insertion_point(module_scope)

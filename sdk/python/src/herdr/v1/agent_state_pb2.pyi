@@ -67,11 +67,13 @@ class Dialog(_message.Message):
     def __init__(self, id: _Optional[str] = ..., question: _Optional[str] = ..., choices: _Optional[_Iterable[_Union[DialogChoice, _Mapping]]] = ..., kind: _Optional[str] = ...) -> None: ...
 
 class DialogChoice(_message.Message):
-    __slots__ = ("number", "label", "selected")
+    __slots__ = ("number", "label", "selected", "takes_text")
     NUMBER_FIELD_NUMBER: _ClassVar[int]
     LABEL_FIELD_NUMBER: _ClassVar[int]
     SELECTED_FIELD_NUMBER: _ClassVar[int]
+    TAKES_TEXT_FIELD_NUMBER: _ClassVar[int]
     number: int
     label: str
     selected: bool
-    def __init__(self, number: _Optional[int] = ..., label: _Optional[str] = ..., selected: _Optional[bool] = ...) -> None: ...
+    takes_text: bool
+    def __init__(self, number: _Optional[int] = ..., label: _Optional[str] = ..., selected: _Optional[bool] = ..., takes_text: _Optional[bool] = ...) -> None: ...
