@@ -56,7 +56,7 @@ async fn serve(session: Session) -> Result<()> {
     let config = herdr_sdk::config::load(&paths::config_file());
     let (store, Loaded { state, is_current, warnings }) = Store::open(&session.dir, inherited.store)?;
     tracing::info!("version {} starts with {} running panes", herdr_proto::VERSION, inherited.panes.len());
-    let launcher = Launcher::new(keeper, &session.socket);
+    let launcher = Launcher::new(keeper, &session);
     let hub = Hub::new(session, config.config, state.empty_mux(), store, launcher);
     warnings.into_iter().for_each(|warning| hub.warn(warning));
 

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
@@ -101,7 +100,7 @@ impl Catalog {
             active_version: kind.manifest.version.clone(),
             warning: self.warning(&kind.id),
             executable: kind.executable.clone(),
-            installed: is_installed(&kind.executable),
+            installed: which::which(&kind.executable).is_ok(),
         });
         let unused = self.rejected.iter().filter(|(id, _)| bundled(id).is_none());
         let unused = unused.map(|(id, (path, _))| pb::AgentManifest {
@@ -173,12 +172,6 @@ fn bundled(id: &str) -> Option<&'static Arc<Kind>> {
 fn interactive(kind: &Arc<Kind>, process: &Process) -> Option<(Arc<Kind>, u32)> {
     let arguments = invocation(&process.argv).get(1..).unwrap_or_default();
     kind.program.is_interactive(arguments).then(|| (kind.clone(), process.pid))
-}
-
-fn is_installed(executable: &str) -> bool {
-    let runs = |file: fs::Metadata| file.is_file() && file.permissions().mode() & 0o111 != 0;
-    let path = std::env::var_os("PATH").unwrap_or_default();
-    std::env::split_paths(&path).any(|directory| fs::metadata(directory.join(executable)).is_ok_and(runs))
 }
 
 #[cfg(test)]

@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 use std::ffi::{OsStr, OsString};
 use std::io::Read;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::mpsc;
@@ -48,10 +47,7 @@ impl Environment {
     }
 
     pub(crate) fn which(&self, program: &str) -> Option<PathBuf> {
-        std::env::split_paths(self.get("PATH")?).map(|dir| dir.join(program)).find(|path| {
-            path.is_absolute()
-                && path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
-        })
+        which::which_in_global(program, self.get("PATH")).ok()?.find(|path| path.is_absolute())
     }
 
     /// What a program on `PATH` prints, unless it cannot be run or takes longer than `limit`.

@@ -10,12 +10,14 @@ use herdr_keeper::{Exit, Keeper, KeptPane, Spawn};
 use herdr_proto::{Error, Result};
 use herdr_pty::{Pty, PtyOptions};
 use herdr_sdk::config::{Config, ShellMode};
+use herdr_sdk::paths::Session;
 use herdr_terminal::{Signal, Size};
 use parking_lot::Mutex;
 use tokio::sync::{Notify, RwLock, mpsc, watch};
 
+use super::environment::SessionEnv;
 use crate::hub::Hub;
-use crate::mux::{Pane, TerminalId, records};
+use crate::mux::{Pane, TerminalId};
 
 /// How a process ended: its exit code, unless that was lost with the keeper.
 pub type ExitCode = Option<i32>;
@@ -105,8 +107,7 @@ impl Drop for Unclaimed {
 
 pub struct Launcher {
     pub keeper: Keeper,
-    /// What everything that we start gets in its environment.
-    pub session_env: Vec<(String, String)>,
+    pub session_env: SessionEnv,
     /// Some pane whose process ended has closed, or has got its shell.
     pub exit_finished: Notify,
     running: Mutex<HashMap<String, Running>>,
@@ -123,16 +124,10 @@ struct Running {
 }
 
 impl Launcher {
-    pub fn new(keeper: Keeper, socket: &std::path::Path) -> Self {
-        let session_env = [
-            ("HERDR_ENV", "1".to_owned()),
-            ("HERDR_BIN_PATH", records::shown(&keeper.server_exe())),
-            ("HERDR_SOCKET_PATH", records::shown(socket)),
-        ];
-        let session_env = session_env.map(|(name, value)| (name.to_owned(), value)).into();
+    pub fn new(keeper: Keeper, session: &Session) -> Self {
         Self {
+            session_env: SessionEnv::new(session, &keeper.server_exe()),
             keeper,
-            session_env,
             exit_finished: Notify::new(),
             running: Mutex::default(),
             starting: RwLock::default(),
@@ -151,7 +146,7 @@ impl Launcher {
     pub async fn start(&self, hub: &Arc<Hub>, launch: Launch) -> Result<Started> {
         let Launch { key, argv, cwd, env: own_env, size, notice } = launch;
         let (argv, login) = if argv.is_empty() { shell(&hub.config()) } else { (argv, false) };
-        let env = own_env.into_iter().chain(self.session_env.iter().cloned()).collect();
+        let env = self.session_env.around(own_env);
 
         let _starting = self.starting.read().await;
         self.running.lock().insert(key.clone(), Running::default());

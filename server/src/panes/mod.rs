@@ -1,6 +1,7 @@
 //! The processes in panes: starting them, following them, and ending them.
 
 pub mod create;
+mod environment;
 pub mod exec;
 pub mod exit;
 pub mod foreground;

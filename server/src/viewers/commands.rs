@@ -91,7 +91,7 @@ pub fn close_popup(hub: &Hub) -> Result<()> {
 pub async fn run(hub: &Hub, line: &str, timeout: Option<Duration>) -> Result<pb::RunCommandResponse> {
     let (cwd, env) = active(hub);
     let mut command = Command::new("/bin/sh");
-    command.arg("-lc").arg(line).current_dir(cwd).envs(env).envs(hub.launcher.session_env.iter().cloned());
+    command.arg("-lc").arg(line).current_dir(cwd).envs(hub.launcher.session_env.around(env));
     let failed = |error| Error::failed("command_failed", error);
     let Some(timeout) = timeout else {
         command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).process_group(0);

@@ -13,6 +13,18 @@ async fn a_pane_knows_where_it_is_and_env_cannot_say_otherwise() {
 }
 
 #[tokio::test]
+async fn a_pane_can_call_a_herdr_that_is_not_on_the_path() {
+    let mut session = Session::prepare();
+    session.set_env("PATH", session.home().join("nothing")).launch().await;
+    session.shell().await;
+    call(&session, "workspace create --env PATH=/chosen").await;
+    session.run("w1:p1", "herdr pane get w1:p1 >/dev/null; echo code=$?.").await;
+    assert!(session.wait_for("w1:p1", "code=0.").await.ends_with("code=0."));
+    session.run("w2:p1", "echo path=$PATH").await;
+    assert!(session.wait_for("w2:p1", "path=/").await.ends_with("path=/chosen"));
+}
+
+#[tokio::test]
 async fn a_bad_request_makes_nothing() {
     let session = Session::start().await;
     assert_eq!(refusal(&session, "tab create").await, "workspace_not_found");
