@@ -71,12 +71,11 @@ fn lock(dir: &Path, socket: &Path) -> io::Result<File> {
 }
 
 fn listen(socket: &Path) -> io::Result<UnixListener> {
-    if let Some(dir) = socket.parent().filter(|dir| !dir.as_os_str().is_empty()) {
-        create_dir(dir)?;
-        // A short socket path lies under /tmp, where another user could have made the directory first.
-        if ![0, geteuid().as_raw()].contains(&fs::symlink_metadata(dir)?.uid()) && !geteuid().is_root() {
-            return Err(io::Error::other("its directory belongs to another user"));
-        }
+    let dir = socket.parent().filter(|dir| !dir.as_os_str().is_empty()).unwrap_or(".".as_ref());
+    create_dir(dir)?;
+    // A short socket path lies under /tmp, where another user could have made the directory first.
+    if ![0, geteuid().as_raw()].contains(&fs::symlink_metadata(dir)?.uid()) && !geteuid().is_root() {
+        return Err(io::Error::other("its directory belongs to another user"));
     }
     match fs::symlink_metadata(socket) {
         Err(_) => {}
@@ -89,7 +88,36 @@ fn listen(socket: &Path) -> io::Result<UnixListener> {
         },
     }
     let previous = umask(Mode::from_raw_mode(0o177));
-    let listener = UnixListener::bind(socket);
+    // Scripts wait for the file, so it gets its name only once it listens.
+    let unnamed = tempfile::Builder::new().prefix(".").make_in(dir, |path| UnixListener::bind(path));
     umask(previous);
-    listener
+    Ok(unnamed?.persist_noclobber(socket)?)
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use rustix::thread::{CpuSet, sched_getcpu, sched_setaffinity};
+
+    use super::*;
+
+    #[test]
+    fn a_socket_that_exists_takes_calls() {
+        // On one core, the caller's waking cuts in at any step of the listener's.
+        let mut core = CpuSet::new();
+        core.set(sched_getcpu());
+        sched_setaffinity(None, &core).unwrap();
+        let dir = tempfile::tempdir_in("/tmp").unwrap();
+        for number in 0..2000 {
+            let socket = dir.path().join(number.to_string());
+            std::thread::scope(|scope| {
+                let listening = scope.spawn(|| listen(&socket).unwrap());
+                while !socket.exists() && !listening.is_finished() {
+                    std::thread::sleep(Duration::from_micros(number % 40));
+                }
+                UnixStream::connect(&socket).unwrap();
+                listening.join().unwrap();
+            });
+        }
+        assert_eq!(fs::read_dir(dir.path()).unwrap().count(), 2000);
+    }
 }
