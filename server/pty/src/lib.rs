@@ -15,6 +15,7 @@ use std::os::fd::OwnedFd;
 
 pub use herdr_terminal::{Signal, Size, Terminal, Text};
 pub use pty::{InputTurn, Pty};
+pub use reader::note_typing;
 
 pub struct PtyOptions {
     pub master: OwnedFd,

@@ -1,6 +1,6 @@
 //! Carries output from the PTY to the terminal, in turns short enough to leave typing quick.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::os::fd::BorrowedFd;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::{Duration, Instant};
@@ -12,6 +12,9 @@ use crate::listeners::Listeners;
 
 /// How long a flooding pane keeps the runtime's thread.
 const TURN: Duration = Duration::from_micros(250);
+/// The same while someone types, since a key and its echo wait out several turns. It costs more in all.
+const TURN_WHILE_TYPING: Duration = Duration::from_micros(40);
+const TYPING_LASTS: Duration = Duration::from_secs(5);
 /// A PTY holds at least this much, so a shorter read has emptied it.
 const SHORT_READ: usize = 1000;
 const UPDATE_MODE: &[u8] = b"\x1b[?2026";
@@ -19,6 +22,12 @@ const UPDATE_MODE: &[u8] = b"\x1b[?2026";
 thread_local! {
     /// One buffer for all panes. Linux gives 4 KiB a read.
     static BUFFER: RefCell<[u8; 4096]> = const { RefCell::new([0; 4096]) };
+    static LAST_KEY: Cell<Option<Instant>> = const { Cell::new(None) };
+}
+
+/// Says that a person has just typed, so that every pane of this thread gives way sooner.
+pub fn note_typing() {
+    LAST_KEY.set(Some(Instant::now()));
 }
 
 /// Why a turn ended.
@@ -51,6 +60,8 @@ impl Reader {
         }
         self.flush(terminal);
         let began = Instant::now();
+        let is_typing = LAST_KEY.get().is_some_and(|at| began - at < TYPING_LASTS);
+        let turn = if is_typing { TURN_WHILE_TYPING } else { TURN };
         BUFFER.with_borrow_mut(|buffer| {
             loop {
                 let bytes = match rustix::io::read(master, &mut buffer[..]) {
@@ -71,7 +82,7 @@ impl Reader {
                 if bytes.len() < SHORT_READ && !thorough {
                     return Pause::Drained;
                 }
-                if (was_mid_update && !terminal.mid_update()) || began.elapsed() >= TURN {
+                if (was_mid_update && !terminal.mid_update()) || began.elapsed() >= turn {
                     return Pause::Yielding;
                 }
             }

@@ -180,6 +180,7 @@ impl Client {
     }
 
     fn forward(&self, input: pb::ViewerInput) -> Result<()> {
+        herdr_pty::note_typing();
         mark_used(&self.hub, self.attachment);
         let pty = self.hub.read(|mux| {
             let viewer = mux.viewers.get(self.attachment)?;
