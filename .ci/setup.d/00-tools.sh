@@ -6,7 +6,7 @@ if ! dpkg -s "${packages[@]}" >/dev/null 2>&1; then
   DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "${packages[@]}"
 fi
 
-tools=(nodejs=24 python=3.12 tmux=3.6a buf grpcurl)
+tools=(nodejs=26 python=3.12 tmux=3.6a buf grpcurl)
 if [ "$(cat "$HERDR_CI_CACHE/tools/wanted" 2>/dev/null)" != "${tools[*]}" ]; then
   verb=$([ -d "$HERDR_CI_CACHE/tools/conda-meta" ] && echo install || echo create)
   micromamba "$verb" --yes --quiet --prefix "$HERDR_CI_CACHE/tools" --channel conda-forge "${tools[@]}"

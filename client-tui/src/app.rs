@@ -177,7 +177,7 @@ impl App {
     fn set_modes(&mut self) {
         let server = self.cx.fleet.shown();
         let motion = server.screens.values().any(|screen| screen.modes.mouse() == MouseTracking::Motion);
-        let asked = server.focused_screen().map(|screen| screen.modes).unwrap_or_default();
+        let asked = server.focused_screen().map_or_default(|screen| screen.modes);
         let captures = self.cx.prefs.config.ui.mouse_capture || asked.mouse() != MouseTracking::Unspecified;
         self.cx.outer.track_mouse(match (captures, motion || self.stack.hovers()) {
             (false, _) => Tracking::Off,

@@ -38,8 +38,7 @@ pub async fn clipboard_image() -> Option<Vec<u8>> {
     }
     // AppleScript prints `«data PNGf89504E47…»`.
     let printed = output(command("osascript -e", &["the clipboard as «class PNGf»".as_ref()])).await?;
-    let digits = str::from_utf8(&printed).ok()?.trim().strip_prefix("«data PNGf")?.strip_suffix('»')?;
-    digits.as_bytes().chunks(2).map(|pair| u8::from_str_radix(str::from_utf8(pair).ok()?, 16).ok()).collect()
+    hex::decode(str::from_utf8(&printed).ok()?.trim().strip_circumfix("«data PNGf", '»')?).ok()
 }
 
 /// Opens a web address. The opener may be the browser itself, so it is left to run.

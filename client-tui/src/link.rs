@@ -1,6 +1,5 @@
 //! Keeps one server attached, and tries again whenever the link breaks.
 
-use std::convert::Infallible;
 use std::time::Duration;
 
 use herdr_sdk::v1::attach_request::Kind as Request;
@@ -61,7 +60,7 @@ impl Dialer {
         }
     }
 
-    async fn attach(&self, connected: Option<Client>, up_since: &mut Option<Instant>) -> Result<Infallible> {
+    async fn attach(&self, connected: Option<Client>, up_since: &mut Option<Instant>) -> Result<!> {
         let client = match connected {
             Some(client) => client,
             None => self.host.connect().await?,
@@ -88,7 +87,7 @@ impl Dialer {
                 }
                 return Err(Error::unavailable("the server stopped sending events"));
             }
-            std::future::pending::<Result<Infallible>>().await
+            std::future::pending::<Result<!>>().await
         };
         // Why the attachment ends says more than why the events do, so it gets a moment to.
         let events = async {

@@ -76,8 +76,7 @@ impl Stack {
         if self.offer(Input::Paste(&text), cx) {
             return true;
         }
-        match Some(&text).filter(|_| cx.fleet.shown().remote).and_then(|text| clipboard::dropped_image(text))
-        {
+        match cx.fleet.shown().remote.then(|| clipboard::dropped_image(&text)).flatten() {
             Some(file) => clipboard::paste_file(cx, file, text),
             None => return type_in(cx, pb::Input::paste(text)),
         }

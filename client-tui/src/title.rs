@@ -42,7 +42,7 @@ fn expand<'a>(template: &str, value: impl Fn(&str) -> Option<&'a str>) -> String
             .split_once('}')
             .filter(|_| brace == "{")
             .and_then(|(name, tail)| Some((value(name)?, tail)));
-        let (text, tail) = known.unwrap_or((brace, after.strip_prefix(brace).unwrap_or(after)));
+        let (text, tail) = known.unwrap_or((brace, after.trim_prefix(brace)));
         title.push_str(text);
         rest = tail;
     }

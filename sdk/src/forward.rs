@@ -3,7 +3,6 @@
 //! It relays calls rather than bytes, so its address and token stay the same when the link is made
 //! anew or the far server restarts with another port and token.
 
-use std::convert::Infallible;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::Arc;
 use std::time::Duration;
@@ -40,7 +39,7 @@ impl Forward {
     }
 
     /// Relays calls to `host`, over `client` at first, until this future is dropped.
-    pub async fn serve(self, host: Host, client: Client) -> Infallible {
+    pub async fn serve(self, host: Host, client: Client) -> ! {
         let (link, linked) = watch::channel(Ok(client.clone()));
         let mut connections = JoinSet::new();
         let accept = async {
@@ -64,7 +63,7 @@ impl Forward {
     }
 }
 
-async fn keep_linked(host: Host, mut client: Client, link: watch::Sender<Result<Client>>) -> Infallible {
+async fn keep_linked(host: Host, mut client: Client, link: watch::Sender<Result<Client>>) -> ! {
     loop {
         proxy::lost(&client).await;
         let mut outcome = Err(Error::unavailable(format!("lost the connection to {}", host.name())));

@@ -50,7 +50,7 @@ pub fn installed_binary() -> std::io::Result<PathBuf> {
 /// Replaces a leading `~` component with the home directory.
 pub fn expand_tilde(path: impl AsRef<Path>) -> PathBuf {
     match path.as_ref().strip_prefix("~") {
-        Ok(rest) if rest.as_os_str().is_empty() => home(),
+        Ok(rest) if rest.is_empty() => home(),
         Ok(rest) => home().join(rest),
         Err(_) => path.as_ref().to_owned(),
     }
@@ -71,11 +71,7 @@ fn short_dir(owner: &Path) -> PathBuf {
 
 /// Sixteen hexadecimal digits that stand for `bytes`.
 pub(crate) fn digest(bytes: &[u8]) -> String {
-    hex(&Sha256::digest(bytes)[..8])
-}
-
-pub(crate) fn hex(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+    hex::encode(&Sha256::digest(bytes)[..8])
 }
 
 fn path_variable(name: &str) -> Option<PathBuf> {

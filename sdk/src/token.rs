@@ -3,7 +3,7 @@
 //! It works both ways. A client shows it with every call. But once a server has gone, anyone can listen
 //! on its port, so first the server proves that it has the token, by signing a number of the client's.
 
-use hmac::{Hmac, Mac};
+use hmac::{Hmac, KeyInit, Mac};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use tonic::metadata::BinaryMetadataValue;
@@ -28,7 +28,7 @@ pub(crate) enum Listener {
 
 impl Token {
     pub fn generate() -> Result<Self> {
-        Ok(Self(crate::paths::hex(&random()?)))
+        Ok(Self(hex::encode(random()?)))
     }
 
     pub(crate) fn from_far_server(token: String) -> Self {

@@ -1,6 +1,7 @@
 //! Runs a helper program, such as git, with a deadline and a bound on what is kept of its output.
 
 use std::io;
+use std::mem::DropGuard;
 use std::process::{Output, Stdio};
 use std::time::Duration;
 
@@ -15,13 +16,16 @@ pub async fn run(command: &mut Command, deadline: Duration, max_output: usize) -
         .stderr(Stdio::piped())
         .process_group(0)
         .spawn()?;
-    let mut group = Group(child.id().and_then(|pid| Pid::from_raw(pid as i32)));
+    // Ends a helper that ran late or is no longer wanted, with whatever it started.
+    let group = DropGuard::new(child.id().and_then(|pid| Pid::from_raw(pid as i32)), |leader| {
+        leader.map(|leader| kill_process_group(leader, Signal::KILL));
+    });
     let (stdout, stderr) =
         (read_start(child.stdout.take(), max_output), read_start(child.stderr.take(), max_output));
     let finished = tokio::time::timeout(deadline, async { tokio::try_join!(child.wait(), stdout, stderr) });
     let late = |_| io::Error::new(io::ErrorKind::TimedOut, format!("it did not finish within {deadline:?}"));
     let (status, stdout, stderr) = finished.await.map_err(late)??;
-    group.0 = None;
+    DropGuard::dismiss(group);
     Ok(Output { status, stdout, stderr })
 }
 
@@ -33,13 +37,4 @@ async fn read_start(pipe: Option<impl AsyncRead + Unpin>, limit: usize) -> io::R
         tokio::io::copy(&mut pipe, &mut tokio::io::sink()).await?;
     }
     Ok(start)
-}
-
-/// Ends a helper that ran late or is no longer wanted, with whatever it started.
-struct Group(Option<Pid>);
-
-impl Drop for Group {
-    fn drop(&mut self) {
-        self.0.map(|leader| kill_process_group(leader, Signal::KILL));
-    }
 }

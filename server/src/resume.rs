@@ -58,7 +58,7 @@ impl Plan {
                 let Resumption { terminal, pane, launch } = &resumption;
                 let project = latest_only_in(launch);
                 if projects.iter().filter(|other| Some(*other) == project.as_ref()).count() > 1 {
-                    let own = saved.session.map(|session| session.value).unwrap_or_default();
+                    let own = saved.session.map_or_default(|session| session.value);
                     let why =
                         "it can only reopen its project's latest conversation, and several panes had one";
                     warn(hub, launch, *pane, &format!("{why}; this pane's was {own}"));

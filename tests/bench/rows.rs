@@ -56,7 +56,7 @@ impl Rows {
     pub fn print_beside(self, large: Self) {
         println!("| | 1×, ms | 10×, ms | Growth | Longest pause at 10×, ms |\n|---|--:|--:|--:|--:|");
         for (ordinary, Row { name, millis, longest_pause }) in self.0.into_iter().zip(large.0) {
-            let (growth, pause) = (millis / ordinary.millis, longest_pause.map(shown).unwrap_or_default());
+            let (growth, pause) = (millis / ordinary.millis, longest_pause.map_or_default(shown));
             println!("| {name} | {} | {} | {growth:.1} | {pause} |", shown(ordinary.millis), shown(millis));
         }
     }

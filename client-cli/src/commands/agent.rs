@@ -28,7 +28,7 @@ fn reply(invocation: &Invocation) -> Outcome {
         warn("note: this is the agent's screen text, since no record of its own was found");
     }
     let text = plain(&result["text"]);
-    print_line(text.strip_suffix('\n').unwrap_or(&text))
+    print_line(text.trim_suffix('\n'))
 }
 
 fn explain_args(command: Command) -> Command {

@@ -19,7 +19,7 @@ fn args(command: Command) -> Command {
 fn apply(invocation: &Invocation) -> Outcome {
     let file = invocation.text("FILE").unwrap_or_default();
     let bytes = rpc::read_input(file)?;
-    let mut tree: Value = serde_json::from_slice(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes))
+    let mut tree: Value = serde_json::from_slice(bytes.trim_prefix("\u{feff}".as_bytes()))
         .map_err(|error| Error::invalid("invalid_layout", format!("{file}: {error}")))?;
     for wrapper in ["result", "layout", "root"] {
         if let Some(inner) = tree.get_mut(wrapper) {

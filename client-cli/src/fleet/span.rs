@@ -96,7 +96,7 @@ pub async fn wait_for_agents(
 
 fn take_agents(result: &mut Value, host: &Host) -> Vec<Value> {
     qualify(result, host.name());
-    let mut agents = result["agents"].as_array_mut().map(std::mem::take).unwrap_or_default();
+    let mut agents = result["agents"].as_array_mut().map_or_default(std::mem::take);
     agents.iter_mut().for_each(|agent| agent["host"] = host.name().into());
     agents
 }

@@ -235,7 +235,7 @@ impl Subject<'_> {
                 minor(agent.and_then(|agent| agent.display_agent.as_ref().or(agent.agent.as_ref())))
             }
             Token::Name => Span::styled(
-                agent.map(|agent| cx.fleet.agent_name(self.place.server, agent)).unwrap_or_default(),
+                agent.map_or_default(|agent| cx.fleet.agent_name(self.place.server, agent)),
                 main,
             ),
             Token::Age => {
@@ -244,7 +244,7 @@ impl Subject<'_> {
             }
             Token::Task => {
                 let asks = self.status == AgentStatus::Blocked;
-                agent.map(words::task).unwrap_or_default().fg(if asks { theme.subtext } else { theme.muted })
+                agent.map_or_default(words::task).fg(if asks { theme.subtext } else { theme.muted })
             }
             Token::TerminalTitle => minor(agent.and_then(|agent| agent.terminal_title.as_ref())),
             Token::TerminalTitleStripped => {

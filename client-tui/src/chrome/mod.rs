@@ -86,7 +86,7 @@ pub fn viewport(cx: &Context) -> Viewport {
         scrollbars: ui.pane_scrollbars,
         single_pane: regions.narrow,
     };
-    Viewport { size: Some(size_of(regions.panes)), chrome: Some(chrome).filter(|_| !cx.direct) }
+    Viewport { size: Some(size_of(regions.panes)), chrome: (!cx.direct).then_some(chrome) }
 }
 
 pub fn size_of(area: Rect) -> Size {

@@ -80,9 +80,10 @@ impl StatusValues {
 }
 
 fn date_and_time(canvas: &mut Canvas, format: &str) -> String {
-    let now = jiff::Zoned::now();
-    let write =
-        |time: &jiff::Zoned| jiff::fmt::strtime::format(format, time).unwrap_or_else(|_| format.into());
+    let now = jiff::ZonedDateTime::now();
+    let write = |time: &jiff::ZonedDateTime| {
+        jiff::fmt::strtime::format(format, time).unwrap_or_else(|_| format.into())
+    };
     // Two moments of one minute tell whether it shows seconds.
     let [first, second] =
         [0, 1].map(|second| now.with().second(second).build().map(|time| write(&time)).ok());

@@ -60,7 +60,7 @@ fn task_in(title: &str, agent: &Agent) -> String {
             agent.agent.as_ref().is_some_and(|kind| lower.contains(kind) && lower.len() <= kind.len() + 7);
         !names_itself && part.len() > 2 && *part != directory && !(part.contains('@') && part.contains(':'))
     };
-    let title = title.strip_suffix(&format!(" ({directory})")).unwrap_or(title);
+    let title = title.trim_suffix(&format!(" ({directory})"));
     let parts: Vec<_> = title.split(" | ").flat_map(|part| part.split(" - ")).filter(is_task).collect();
     parts.join(" - ")
 }

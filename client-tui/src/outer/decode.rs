@@ -37,7 +37,7 @@ pub enum Report {
 pub fn decode(piece: Piece) -> Option<Event> {
     let bytes = match piece {
         Piece::Sequence(bytes) => bytes,
-        Piece::Paste(text) => return Some(Event::Paste(String::from_utf8_lossy(&text).into_owned())),
+        Piece::Paste(text) => return Some(Event::Paste(String::from_utf8_lossy_owned(text))),
         Piece::OversizedPaste => return Some(Event::OversizedPaste),
     };
     let key = match bytes.as_slice() {

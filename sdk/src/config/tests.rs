@@ -1,3 +1,4 @@
+use std::assert_matches;
 use std::fs;
 
 use herdr_proto::keys::parse_key;
@@ -21,7 +22,7 @@ fn action(config: &Config, scope: Scope, key: &str) -> Option<Action> {
 }
 
 fn uncommented(marker: &str) -> String {
-    default_text().lines().map(|line| format!("{}\n", line.strip_prefix(marker).unwrap_or(line))).collect()
+    default_text().lines().map(|line| format!("{}\n", line.trim_prefix(marker))).collect()
 }
 
 #[test]
@@ -121,7 +122,7 @@ fn a_refused_binding_says_why_and_leaves_the_default() {
         ("switch_tab = 'alt+x'", "1..9"),
     ] {
         let Loaded { config, diagnostics, .. } = read(&format!("[keys]\n{line}"));
-        assert!(matches!(&diagnostics[..], [only] if only.contains(reason)), "{diagnostics:?}");
+        assert_matches!(&diagnostics[..], [only] if only.contains(reason), "{diagnostics:?}");
         assert_eq!(action(&config, Scope::Prefix, "z"), Some(Action::Zoom));
         assert_eq!(action(&config, Scope::Navigate, "k"), Some(Action::NavigatePaneUp));
     }

@@ -151,7 +151,7 @@ fn parse_color(text: &str) -> Option<Color> {
             _ => None,
         };
     }
-    if let Some(parts) = text.strip_prefix("rgb(").and_then(|rest| rest.strip_suffix(')')) {
+    if let Some(parts) = text.strip_circumfix("rgb(", ')') {
         let parts: Vec<u8> = parts.split(',').map(|part| part.trim().parse().ok()).collect::<Option<_>>()?;
         return <[u8; 3]>::try_from(parts).ok().map(|[r, g, b]| Color::Rgb(r, g, b));
     }

@@ -110,7 +110,7 @@ impl<'a> Ssh<'a> {
         };
         let complained = String::from_utf8_lossy(&complained);
         match status.map_err(failed)?.code() {
-            Some(0) => Ok(String::from_utf8_lossy(&said).into_owned()),
+            Some(0) => Ok(String::from_utf8_lossy_owned(said)),
             Some(SSH_FAILED) | None => Err(explain(self.destination, &complained)),
             Some(code) => Err(Error::failed(
                 "ssh_failed",

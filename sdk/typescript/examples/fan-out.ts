@@ -7,7 +7,7 @@ import { connect } from "herdr-sdk";
 import { AgentStatus } from "herdr-sdk/v1/agent_state_pb";
 
 const [repository = ".", kind, task, ...args] = process.argv.slice(2);
-const client = await connect();
+using client = await connect();
 
 async function attempt(name: string): Promise<string> {
   const { rootPane } = await client.worktrees.createWorktree({ cwd: resolve(repository), branch: name });
@@ -19,10 +19,6 @@ async function attempt(name: string): Promise<string> {
   return (await client.agents.getAgentReply({ target: name })).text;
 }
 
-try {
-  const names = ["attempt-1", "attempt-2", "attempt-3"];
-  const replies = await Promise.all(names.map(async (name) => `== ${name}\n${await attempt(name)}`));
-  console.log(replies.join("\n"));
-} finally {
-  client.close();
-}
+const names = ["attempt-1", "attempt-2", "attempt-3"];
+const replies = await Promise.all(names.map(async (name) => `== ${name}\n${await attempt(name)}`));
+console.log(replies.join("\n"));

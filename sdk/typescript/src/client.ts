@@ -22,7 +22,7 @@ export async function connect({ session, remote: host }: ConnectOptions = {}): P
 }
 
 /** The stubs of the seven services. Their calls reject with a `HerdrError`. */
-export class Client {
+export class Client implements Disposable {
   readonly workspaces: Stub<typeof services.WorkspaceService>;
   readonly tabs: Stub<typeof services.TabService>;
   readonly panes: Stub<typeof services.PaneService>;
@@ -100,5 +100,9 @@ export class Client {
     this.#closed = true;
     this.#sessionManager.abort();
     this.#way.close();
+  }
+
+  [Symbol.dispose](): void {
+    this.close();
   }
 }

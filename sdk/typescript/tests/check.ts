@@ -9,7 +9,8 @@ const remote = process.argv[2];
 await assert.rejects(connect({ session: "stopped", remote }), { code: "server_not_running" });
 await assert.rejects(connect({ session: "../x", remote }), { code: "invalid_session_name" });
 
-const client = await connect({ remote });
+// The event stream stays open, so the process ends only if leaving the scope closes the client.
+using client = await connect({ remote });
 await assert.rejects(client.panes.getPane({ paneId: "w9:p9" }), { code: "pane_not_found" });
 const wait = client.agents.waitAgent({ targets: ["nobody"] })[Symbol.asyncIterator]();
 await assert.rejects(wait.next(), { code: "agent_not_found" });
@@ -25,4 +26,3 @@ process.kill((await client.server.ping({})).pid, "SIGKILL");
 assert.equal((await next())?.case, "missed");
 const fresh = await next();
 assert(fresh?.case === "snapshot" && fresh.value.workspaces.at(-1)?.label === "typescript");
-client.close();

@@ -115,8 +115,7 @@ impl BoxShape {
             let prefix = self.prompt.as_ref().filter(|_| spans.is_empty()).or(self.margin.as_ref());
             let from = prefix.and_then(|prefix| prefix.find(line.text)).map_or(0, |found| found.end());
             let shown = if columns > 0 { clip(line.text, columns) } else { line.text };
-            let shown =
-                if border.contains('╯') { shown.strip_suffix('│').unwrap_or(shown) } else { shown };
+            let shown = if border.contains('╯') { shown.trim_suffix('│') } else { shown };
             let start = place.inside.start + line.start;
             spans.push(start + from..start + shown.trim_end().len().max(from));
         }

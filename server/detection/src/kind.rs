@@ -157,7 +157,7 @@ impl Kind {
     /// `also_allowed`. Entries read `--flag`, `--flag=` (any value) or `--flag=value`.
     pub fn kept_flags(&self, argv: &[String], also_allowed: &[String]) -> Vec<String> {
         let resume = self.manifest.resume.as_ref();
-        resume.map(|resume| resume.kept_flags(program::invocation(argv), also_allowed)).unwrap_or_default()
+        resume.map_or_default(|resume| resume.kept_flags(program::invocation(argv), also_allowed))
     }
 
     pub(crate) fn is_called(&self, plain_name: &str) -> bool {

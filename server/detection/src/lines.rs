@@ -26,7 +26,7 @@ pub fn downwards(text: &str) -> impl Iterator<Item = Line<'_>> {
 }
 
 pub fn upwards(text: &str) -> impl Iterator<Item = Line<'_>> {
-    let end = text.strip_suffix('\n').unwrap_or(text).len();
+    let end = text.trim_suffix('\n').len();
     text.rsplit_terminator('\n').scan(end, |end, text| {
         let start = *end - text.len();
         *end = start.saturating_sub(1);

@@ -85,7 +85,7 @@ impl<'a> Item<'a> {
 
     /// The number that the text starts with, and the rest.
     fn number(&self) -> Option<(u32, &'a str)> {
-        let (digits, rest) = self.text.strip_prefix('[').unwrap_or(self.text).split_once(['.', ')', ']'])?;
+        let (digits, rest) = self.text.trim_prefix('[').split_once(['.', ')', ']'])?;
         Some((digits.parse().ok()?, rest.strip_prefix(' ')?.trim_start()))
     }
 }

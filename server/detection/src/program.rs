@@ -88,7 +88,7 @@ impl Program {
 /// The form in which names are compared: no directory, case, launcher suffix or Nix wrapping.
 pub fn plain_name(path: &str) -> String {
     let name = path.rsplit('/').next().unwrap_or(path).trim().to_lowercase();
-    let unwrapped = name.strip_prefix('.').and_then(|name| name.strip_suffix("-wrapped")).unwrap_or(&name);
+    let unwrapped = name.strip_circumfix('.', "-wrapped").unwrap_or(&name);
     let suffixes = [".exe", ".cmd", ".bat", ".ps1", ".js"];
     suffixes.iter().find_map(|suffix| unwrapped.strip_suffix(suffix)).unwrap_or(unwrapped).to_owned()
 }

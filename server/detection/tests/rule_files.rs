@@ -1,5 +1,6 @@
 //! Users' rule files: the format, its limits, and what each region sees.
 
+use std::assert_matches;
 use std::time::Duration;
 
 use herdr_detection::{Catalog, Ending, Screen, State};
@@ -111,7 +112,7 @@ fn a_bad_file_is_left_out_with_its_cause() {
     ] {
         let warnings: Vec<_> =
             load(name, text).manifests().into_iter().filter_map(|listed| listed.warning).collect();
-        assert!(matches!(&warnings[..], [only] if only.contains(cause)), "{name}: {warnings:?}");
+        assert_matches!(&warnings[..], [only] if only.contains(cause), "{name}: {warnings:?}");
     }
 }
 

@@ -132,7 +132,7 @@ impl Text {
             let line = 1 + bytes[..error.valid_up_to()].iter().filter(|&&byte| byte == b'\n').count();
             format!("{}:{line}: the file is not UTF-8 text", path.display())
         })?;
-        let body = text.strip_prefix(BOM).unwrap_or(text);
+        let body = text.trim_prefix(BOM);
         let crlf = body.contains('\n') && body.matches("\r\n").count() == body.matches('\n').count();
         let plain = if crlf { body.replace("\r\n", "\n") } else { body.into() };
         Ok(Self { plain, bom: body.len() < text.len(), crlf })

@@ -91,7 +91,7 @@ impl Integration {
     pub fn reports(&self, call: &HookCall) -> Vec<Report> {
         let fields = (self.standing.lifecycle || call.state().is_none()).then(|| (self.read)(call)).flatten();
         let (source, agent) = (format!("{SOURCE_PREFIX}{}", self.id()), self.kind.unwrap_or(self.target));
-        fields.map(|fields| call.reports(source, agent, fields)).unwrap_or_default()
+        fields.map_or_default(|fields| call.reports(source, agent, fields))
     }
 
     pub(crate) fn id(&self) -> String {

@@ -156,6 +156,8 @@ pub fn sleep(fds: &mut [PollFd], deadline: Option<Instant>) -> io::Result<()> {
 
 #[cfg(test)]
 mod tests {
+    use std::assert_matches;
+
     use super::*;
 
     #[test]
@@ -184,7 +186,7 @@ mod tests {
     #[test]
     fn a_newer_peers_messages_and_fields_are_ignored() {
         let parse = |json| serde_json::from_str::<Message>(json).unwrap();
-        assert!(matches!(parse(r#"{"type":"later","x":1}"#), Message::Unknown));
-        assert!(matches!(parse(r#"{"type":"close","terminal_id":"t","x":1}"#), Message::Close { .. }));
+        assert_matches!(parse(r#"{"type":"later","x":1}"#), Message::Unknown);
+        assert_matches!(parse(r#"{"type":"close","terminal_id":"t","x":1}"#), Message::Close { .. });
     }
 }

@@ -71,7 +71,7 @@ fn lock(dir: &Path, socket: &Path) -> io::Result<File> {
 }
 
 fn listen(socket: &Path) -> io::Result<UnixListener> {
-    let dir = socket.parent().filter(|dir| !dir.as_os_str().is_empty()).unwrap_or(".".as_ref());
+    let dir = socket.parent().filter(|dir| !dir.is_empty()).unwrap_or(".".as_ref());
     create_dir(dir)?;
     // A short socket path lies under /tmp, where another user could have made the directory first.
     if ![0, geteuid().as_raw()].contains(&fs::symlink_metadata(dir)?.uid()) && !geteuid().is_root() {

@@ -144,7 +144,7 @@ impl Keeper {
 
     /// The path that this server was started from, whatever lies there now.
     pub fn server_exe(&self) -> PathBuf {
-        self.0.state.lock().facts.server_argv.first().map(PathBuf::from).unwrap_or_default()
+        self.0.state.lock().facts.server_argv.first().map_or_default(PathBuf::from)
     }
 
     /// Starts a pane's process. Fails with `limit_exceeded` or `spawn_failed`.

@@ -279,7 +279,7 @@ impl Supervisor {
 
     /// Gives up the socket and ends every pane.
     fn stop(&mut self) {
-        if !self.facts.socket.as_os_str().is_empty() {
+        if !self.facts.socket.is_empty() {
             let _ = std::fs::remove_file(std::mem::take(&mut self.facts.socket));
         }
         self.successor.take().map(Server::finish);

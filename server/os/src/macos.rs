@@ -59,7 +59,7 @@ pub(crate) fn status(pid: u32) -> Option<Process> {
     let info: libc::proc_bsdshortinfo = unsafe {
         query(|info, size| libc::proc_pidinfo(pid as c_int, libc::PROC_PIDT_SHORTBSDINFO, 0, info, size))?
     };
-    let name = String::from_utf8_lossy(&text_of(&info.pbsi_comm)).into_owned();
+    let name = String::from_utf8_lossy_owned(text_of(&info.pbsi_comm));
     let process = Process { pid, parent: info.pbsi_ppid, group: info.pbsi_pgid, name, argv: Vec::new() };
     (info.pbsi_status != libc::SZOMB).then_some(process)
 }

@@ -206,7 +206,7 @@ impl Answering<'_> {
 
     fn require_dialog(&self) -> Result<()> {
         self.target.require_terminal()?;
-        self.is_showing()?.then_some(()).ok_or_else(|| changed(self.target))
+        self.is_showing()?.ok_or_else(|| changed(self.target))
     }
 
     fn record(&self, stage: AnswerStage) {

@@ -122,7 +122,7 @@ impl Monitor {
             published: memory.view(),
             checkpointed: memory.tracker.look().state,
             urgent: memory.tracker.agent().is_some(),
-            wake: Some(now()).filter(|_| !pane.agent.view.tokens.is_empty()),
+            wake: (!pane.agent.view.tokens.is_empty()).then(now),
             memory,
             senses,
             scrolling: false,
@@ -266,8 +266,7 @@ impl Monitor {
             memory.tracker.process().filter(|process| Some(process.pid) != pid_before && !is_launched)
         {
             let started = super::catalog(hub).kind(&process.kind).zip(herdr_os::process(process.pid));
-            memory.argv =
-                started.map(|(kind, process)| repeatable(hub, &kind, &process.argv)).unwrap_or_default();
+            memory.argv = started.map_or_default(|(kind, process)| repeatable(hub, &kind, &process.argv));
         }
     }
 

@@ -158,8 +158,7 @@ impl Prompt {
         } else {
             self.paste(input, &before).await?;
         }
-        let gap =
-            self.target.monitor.lock().senses.kind.as_ref().map(|kind| kind.submit_gap).unwrap_or_default();
+        let gap = self.target.monitor.lock().senses.kind.as_ref().map_or_default(|kind| kind.submit_gap);
         if !gap.is_zero() {
             tokio::time::sleep(gap).await;
         }

@@ -112,7 +112,7 @@ impl Senses {
             seen.agent = recognised.map(|(kind, pid)| AgentProcess { kind: kind.id.clone(), pid });
             seen.job = Some(group);
         }
-        self.job_name = leader.map(|leader| leader.name).unwrap_or_default();
+        self.job_name = leader.map_or_default(|leader| leader.name);
         tracker.see_foreground(seen, alive, now);
         is_new
     }
@@ -122,7 +122,7 @@ impl Senses {
         if self.effort.is_some_and(|(at, _)| now < at + EFFORT_PERIOD) {
             return;
         }
-        let members = self.group.map(herdr_os::group_members).unwrap_or_default();
+        let members = self.group.map_or_default(herdr_os::group_members);
         let used: Duration = members.iter().filter_map(|member| herdr_os::cpu_time(member.pid)).sum();
         let before = self.effort.replace((now, used));
         if before
@@ -202,7 +202,7 @@ impl Senses {
     }
 
     fn read(&self, screen: &Screen) -> Look {
-        let reading = self.kind.as_ref().map(|kind| kind.read(screen)).unwrap_or_default();
+        let reading = self.kind.as_ref().map_or_default(|kind| kind.read(screen));
         Look {
             state: reading.state.map(|state| match state {
                 herdr_detection::State::Idle => State::Idle,

@@ -60,7 +60,7 @@ impl Command {
             return Ok(Self { line, _script: None });
         }
         let mut script = tempfile::Builder::new().prefix("herdr-start-").tempfile()?;
-        let cd = cwd.map(|cwd| format!("cd {} && ", shell_words::quote(&cwd))).unwrap_or_default();
+        let cd = cwd.map_or_default(|cwd| format!("cd {} && ", shell_words::quote(&cwd)));
         writeln!(script, "/bin/rm -f -- \"$0\"\n{cd}exec {}", shell_words::join(argv))?;
         let path = script.path().to_str().and_then(portable);
         let path = path.ok_or_else(|| io::Error::other("the temporary directory's path cannot be quoted"))?;

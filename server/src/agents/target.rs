@@ -94,9 +94,7 @@ impl Target {
     /// Refuses unless keys would reach the agent.
     pub(super) fn require_terminal(&self) -> Result<()> {
         let has_terminal = self.inspect(|tracker, _| tracker.has_terminal())?;
-        has_terminal
-            .then_some(())
-            .ok_or_else(|| self.not_ready("its process is not in the foreground of its pane"))
+        has_terminal.ok_or_else(|| self.not_ready("its process is not in the foreground of its pane"))
     }
 
     /// Shows `check` each whole frame, and the time when it is `tick`, until it gives an answer.
@@ -148,7 +146,7 @@ impl Target {
         use herdr_agents::Source;
         let sight = self.sight().await?;
         let kind = self.monitor.lock().senses.kind.clone();
-        let by_rules = kind.map(|kind| kind.explain(&sight.screen())).unwrap_or_default();
+        let by_rules = kind.map_or_default(|kind| kind.explain(&sight.screen()));
         self.inspect(|_, agent| {
             let unavailable = || {
                 Error::refused(

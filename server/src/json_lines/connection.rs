@@ -45,7 +45,7 @@ impl Connection {
         };
         let late = |_| Error::timeout(format!("a request must end with a newline within {READ_PATIENCE:?}"));
         timeout(READ_PATIENCE, reading).await.map_err(late)??;
-        let text = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line).trim_ascii();
+        let text = line.trim_prefix("\u{feff}".as_bytes()).trim_ascii();
         Ok((!text.is_empty()).then(|| text.to_vec()))
     }
 

@@ -86,7 +86,7 @@ pub fn still(tree: &Tree, terminal: TerminalId) -> Result<&Pane> {
 }
 
 fn unknown(code: &'static str, noun: &str, id: &str, example: Option<&str>) -> Error {
-    let form = example.map(|example| format!("{noun} ids look like {example}, and ")).unwrap_or_default();
+    let form = example.map_or_default(|example| format!("{noun} ids look like {example}, and "));
     Error::not_found(
         code,
         format!("{noun} {} not found; {form}`herdr {noun} list` shows them all", one_line(id, 80)),

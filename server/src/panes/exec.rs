@@ -1,5 +1,6 @@
 //! `pane exec`: a program in a pane of its own, followed to its end.
 
+use std::mem::DropGuard;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -30,7 +31,12 @@ pub async fn exec(
         })
         .await??;
 
-    let abandoned = (!keep).then(|| CloseOnDrop(hub.clone(), terminal));
+    // A caller that goes away, as on ctrl+c, takes its command along.
+    let abandoned = DropGuard::new(hub.clone(), move |hub| {
+        if !keep && !hub.stopping.is_cancelled() {
+            hub.change(|mux| mux.tree.close_panes(&[terminal]));
+        }
+    });
     let mut deadline = Box::pin(tokio::time::sleep(timeout.unwrap_or(Duration::MAX)));
     let mut output = Box::pin(output);
     Ok(async_stream::try_stream! {
@@ -63,15 +69,4 @@ pub async fn exec(
             }
         }
     })
-}
-
-/// A caller that goes away, as on ctrl+c, takes its command along.
-struct CloseOnDrop(Arc<Hub>, TerminalId);
-
-impl Drop for CloseOnDrop {
-    fn drop(&mut self) {
-        if !self.0.stopping.is_cancelled() {
-            self.0.change(|mux| mux.tree.close_panes(&[self.1]));
-        }
-    }
 }

@@ -46,7 +46,7 @@ pub fn cwd(hub: &Hub, terminal: TerminalId) -> Option<PathBuf> {
 pub fn processes(pane: &Pane) -> Result<pb::PaneProcesses> {
     let process = pane.process()?;
     let group = herdr_os::foreground_group(process.pty.master());
-    let members = group.map(herdr_os::group_members).unwrap_or_default();
+    let members = group.map_or_default(herdr_os::group_members);
     let members = members.into_iter().map(|member| pb::Process {
         pid: member.pid,
         cwd: herdr_os::cwd(member.pid).as_deref().map(records::shown),

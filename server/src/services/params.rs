@@ -100,5 +100,5 @@ pub fn confirm(confirmed: bool, consequence: &str) -> Result<()> {
     let refusal = || {
         Error::refused("confirmation_required", format!("this would {consequence}; pass --force to go ahead"))
     };
-    confirmed.then_some(()).ok_or_else(refusal)
+    confirmed.ok_or_else(refusal)
 }

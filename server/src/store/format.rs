@@ -217,7 +217,7 @@ impl State {
         }
 
         // An editor may have added a byte order mark.
-        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+        let bytes = bytes.trim_prefix("\u{feff}".as_bytes());
         let damaged = |error: serde_json::Error| Unusable::Damaged(error.to_string());
         let Versioned { format } = serde_json::from_slice(bytes).map_err(damaged)?;
         if format > FORMAT.into() {
@@ -255,7 +255,7 @@ impl State {
                 && id.0 <= self.workspaces_made
                 && countable(workspace.tabs_made.max(workspace.panes_made))
                 && workspace.tabs.iter().any(|tab| tab.id == workspace.active_tab);
-            sound.then_some(()).ok_or_else(|| format!("workspace {id} is inconsistent"))?;
+            sound.ok_or_else(|| format!("workspace {id} is inconsistent"))?;
             for tab in &workspace.tabs {
                 let mut placed = |terminal| {
                     let pane = unplaced.remove(&terminal);
@@ -270,11 +270,11 @@ impl State {
                     && tab.root().is_some_and(|root| {
                         root.panes().all(&mut placed) && root.panes().any(|pane| pane == tab.active_pane)
                     });
-                sound.then_some(()).ok_or_else(|| format!("tab {} is inconsistent", tab.id))?;
+                sound.ok_or_else(|| format!("tab {} is inconsistent", tab.id))?;
             }
         }
         let sound =
             panes.len() == self.panes.len() && countable(self.workspaces_made.max(self.events_reserved));
-        sound.then_some(()).ok_or_else(|| "its panes or counters are inconsistent".to_owned())
+        sound.ok_or_else(|| "its panes or counters are inconsistent".to_owned())
     }
 }

@@ -87,7 +87,7 @@ pub async fn copy_files(patterns: &[String], from: &Path, to: &Path) -> Result<(
 /// Never replaces what the branch has, nor writes through a link of the branch's.
 fn copy(source: &Path, checkout: &Path, file: &Path) -> io::Result<()> {
     let target = checkout.join(file);
-    let mut parents = file.ancestors().skip(1).filter(|parent| !parent.as_os_str().is_empty());
+    let mut parents = file.ancestors().skip(1).filter(|parent| !parent.is_empty());
     if target.symlink_metadata().is_ok() || parents.any(|parent| checkout.join(parent).is_symlink()) {
         return Ok(());
     }

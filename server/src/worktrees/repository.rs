@@ -36,7 +36,7 @@ impl Repository {
             let code = if outside { "not_git_worktree" } else { "worktree_list_failed" };
             Error::refused(code, format!("{}: {cause}", directory.display()))
         })?;
-        let key = git::path(key.strip_suffix(b"\n").unwrap_or(&key));
+        let key = git::path(key.trim_suffix(b"\n"));
         let mut checkouts = parse_list(&list);
         let directory = directory.canonicalize().unwrap_or_else(|_| directory.to_owned());
         let around =

@@ -83,7 +83,7 @@ async fn the_schema_defines_all_that_it_refers_to_and_the_protos_are_whole() {
     session.cli(&["api", "schema", "--proto", "out"]).await.success();
     let root = std::fs::read_to_string(session.home().join("out/herdr/v1/herdr.proto")).unwrap();
     assert_eq!(root, include_str!("../../../proto/herdr/v1/herdr.proto"));
-    for import in root.lines().filter_map(|line| line.strip_prefix("import \"")?.strip_suffix("\";")) {
+    for import in root.lines().filter_map(|line| line.strip_circumfix("import \"", "\";")) {
         assert!(session.home().join("out").join(import).exists(), "{import}");
     }
 }

@@ -37,7 +37,7 @@ fn event(event: &str, data: Value) -> Value {
 }
 
 #[tokio::test]
-#[ignore = "needs Node 24"]
+#[ignore = "needs Node.js 26"]
 async fn pi() {
     let settings = (".pi/agent/extensions/mine.ts", "export default () => {};\n");
     let case = Case { target: "pi", settings, resume: "pi --session /sessions/2.jsonl" };
@@ -65,7 +65,7 @@ async fn pi() {
 }
 
 #[tokio::test]
-#[ignore = "needs Node 24"]
+#[ignore = "needs Node.js 26"]
 async fn omp() {
     let settings = (".omp/agent/config.yml", "theme: dark\n");
     let case = Case { target: "omp", settings, resume: "omp --resume=/sessions/1.jsonl" };
@@ -99,7 +99,7 @@ const OPENCODE_SETTINGS: (&str, &str) =
     (".config/opencode/tui.jsonc", "{\n  // mine\n  \"plugin\": [\"other\"],\n}\n");
 
 #[tokio::test]
-#[ignore = "needs Node 24"]
+#[ignore = "needs Node.js 26"]
 async fn opencode_v1() {
     let case = Case { target: "opencode", settings: OPENCODE_SETTINGS, resume: "opencode --session ses_1" };
     let plugins = ".config/opencode/plugins/herdr-agent-state.js .config/opencode/herdr-tui-session.js";
@@ -112,7 +112,7 @@ async fn opencode_v1() {
 }
 
 #[tokio::test]
-#[ignore = "needs Node 24"]
+#[ignore = "needs Node.js 26"]
 async fn opencode_v2() {
     let case = Case { target: "opencode", settings: OPENCODE_SETTINGS, resume: "opencode --session ses_2" };
     let mut story = Story::new(case, "opencode2", ".config/opencode/herdr-opencode/tui.js").await;
@@ -131,7 +131,7 @@ async fn opencode_v2() {
 }
 
 #[tokio::test]
-#[ignore = "needs Node 24"]
+#[ignore = "needs Node.js 26"]
 async fn kilo() {
     let case =
         Case { target: "kilo", settings: (".config/kilo/kilo.json", "{}\n"), resume: "kilo --session ses_1" };

@@ -1,5 +1,6 @@
 //! Other users of a host, who can reach its loopback ports and listen on free ones.
 
+use std::assert_matches;
 use std::convert::Infallible;
 use std::os::unix::fs::PermissionsExt;
 use std::process::Stdio;
@@ -22,8 +23,7 @@ fn another_user_of_the_host_gets_nothing_from_the_port() {
         network.remote("box", &["status"]).await.success();
         let opened = host.session.cli(&["server", "open-tcp"]).await.result();
         let (address, token) = (format!("127.0.0.1:{}", opened["port"]), opened["token"].as_str().unwrap());
-        assert!(
-            matches!(listening().await.lines().collect::<Vec<_>>()[..], [only] if only.contains(&address))
+        assert_matches!(listening().await.lines().collect::<Vec<_>>()[..], [only] if only.contains(&address)
         );
 
         shell(&host.session, r#"cp "$(command -v grpcurl)" /run"#).await;

@@ -93,7 +93,7 @@ pub async fn assert_warns(session: &Session, words: &str) {
 
 /// The numbers of the whole lines that read `n<number>.`.
 pub fn numbers(text: &str) -> Vec<u64> {
-    text.lines().filter_map(|line| line.strip_prefix('n')?.strip_suffix('.')?.parse().ok()).collect()
+    text.lines().filter_map(|line| line.strip_circumfix('n', '.')?.parse().ok()).collect()
 }
 
 pub fn assert_consecutive(numbers: &[u64]) {

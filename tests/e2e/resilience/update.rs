@@ -21,7 +21,7 @@ fn release(version: &str) -> String {
 
 fn listing(version: &str, url: &str, contents: &str) -> serde_json::Value {
     let platform = format!("{}-{}", std::env::consts::OS, std::env::consts::ARCH);
-    json!({"version": version, "binaries": {platform: {"url": url, "sha256": format!("{:x}", Sha256::digest(contents))}}})
+    json!({"version": version, "binaries": {platform: {"url": url, "sha256": hex::encode(Sha256::digest(contents))}}})
 }
 
 /// Serves files, and returns their address. The one named `cut` ends before its stated length.

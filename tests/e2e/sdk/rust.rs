@@ -1,5 +1,6 @@
 //! The Rust SDK: connections, the event stream, the mirror and the local forward.
 
+use std::assert_matches;
 use std::pin::pin;
 
 use herdr_sdk::events::{self, Item};
@@ -43,13 +44,13 @@ async fn an_event_stream_outlasts_a_crash_and_ends_with_a_stop() {
     let mut session = Session::start().await;
     session.shell().await;
     let mut items = pin!(events::watch(session.host(), session.connect().await, from_a_snapshot()));
-    assert!(matches!(next(&mut items).await, Ok(Item::Started(_))));
-    assert!(matches!(next(&mut items).await, Ok(Item::Snapshot(_))));
+    assert_matches!(next(&mut items).await, Ok(Item::Started(_)));
+    assert_matches!(next(&mut items).await, Ok(Item::Snapshot(_)));
 
     session.crash().await;
     session.shell().await;
     while !matches!(next(&mut items).await.unwrap(), Item::Missed(_)) {}
-    assert!(matches!(next(&mut items).await, Ok(Item::Snapshot(fresh)) if fresh.workspaces.len() == 2));
+    assert_matches!(next(&mut items).await, Ok(Item::Snapshot(fresh)) if fresh.workspaces.len() == 2);
 
     session.stop().await;
     while next(&mut items).await.is_ok() {}

@@ -1,3 +1,5 @@
+use std::assert_matches;
+
 use herdr_sdk::Mirror;
 use herdr_sdk::v1::event::Kind;
 use herdr_sdk::v1::watch_events_response::Kind as Item;
@@ -11,7 +13,7 @@ struct Subscription(tonic::Streaming<pb::WatchEventsResponse>);
 impl Subscription {
     async fn open(session: &Session, request: WatchEventsRequest) -> Self {
         let mut subscription = Self(session.server().watch_events(request).await.unwrap().into_inner());
-        assert!(matches!(subscription.item().await, Item::Started(_)));
+        assert_matches!(subscription.item().await, Item::Started(_));
         subscription
     }
 
@@ -93,8 +95,7 @@ async fn a_burst_arrives_whole_and_in_order_and_can_be_read_again() {
     let late = Subscription::open(&session, WatchEventsRequest { after, ..of_types(&["tab_renamed"]) }).await;
     for mut events in [live, late] {
         for number in 0..1000 {
-            assert!(
-                matches!(events.event().await, Kind::TabRenamed(renamed) if renamed.label == number.to_string())
+            assert_matches!(events.event().await, Kind::TabRenamed(renamed) if renamed.label == number.to_string()
             );
         }
     }
@@ -107,7 +108,7 @@ async fn a_subscriber_from_before_a_restart_is_told_of_the_gap() {
     let after = Some(session.snapshot().await.seq);
     session.restart().await;
     let mut events = Subscription::open(&session, WatchEventsRequest { after, ..Default::default() }).await;
-    assert!(matches!(events.item().await, Item::Missed(_)));
+    assert_matches!(events.item().await, Item::Missed(_));
 }
 
 #[tokio::test]
@@ -120,8 +121,7 @@ async fn a_pane_filter_follows_its_pane_to_its_exit_code() {
     call(&session, &format!("pane close {other}")).await;
     call(&session, "pane move w1:p1 --new-workspace").await;
     session.run(&pane, "exit 5").await;
-    assert!(
-        matches!(events.event().await, Kind::PaneExited(exit) if exit.exit_code == Some(5) && exit.pane_id == "w3:p1")
+    assert_matches!(events.event().await, Kind::PaneExited(exit) if exit.exit_code == Some(5) && exit.pane_id == "w3:p1"
     );
-    assert!(matches!(events.event().await, Kind::PaneClosed(_)));
+    assert_matches!(events.event().await, Kind::PaneClosed(_));
 }

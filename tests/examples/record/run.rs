@@ -91,7 +91,7 @@ impl Run {
                 let whole =
                     pending.utf8_chunks().last().map_or(0, |chunk| pending.len() - chunk.invalid().len());
                 tape.note("o", &String::from_utf8_lossy(pending.drain(..whole).as_slice()));
-                let replies = String::from_utf8_lossy(&tape.terminal.take_replies()).into_owned();
+                let replies = String::from_utf8_lossy_owned(tape.terminal.take_replies());
                 drop(tape);
                 let replies = if answer_probe { replies } else { without_probe_answer(&replies) };
                 keyboard.lock().write_all(replies.as_bytes()).ok();

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::fs::File;
-use std::io::{self, Seek};
+use std::io::{self, Read, Seek};
 use std::process::{Command, Stdio};
 
 use herdr_sdk::config::Channel;
@@ -64,9 +64,9 @@ impl Release {
         let missing = || failed(format!("release {} has no binary for {}", self.version, platform()));
         let Binary { url, sha256 } = self.binary.as_ref().ok_or_else(missing)?;
         fetch(url, file, MAX_BINARY_BYTES)?;
-        let mut hash = Sha256::new();
-        io::copy(file, &mut hash).map_err(failed)?;
-        let found = format!("{:x}", hash.finalize());
+        let mut contents = Vec::new();
+        file.read_to_end(&mut contents).map_err(failed)?;
+        let found = hex::encode(Sha256::digest(contents));
         if !found.eq_ignore_ascii_case(sha256) {
             return Err(failed(format!("the SHA-256 of {url} is {found}, but the feed says {sha256}")));
         }

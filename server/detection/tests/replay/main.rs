@@ -77,9 +77,7 @@ fn check_marker(kind: &Kind, screen: &Screen, state: State, detail: &str) -> Res
         _ => input.is_some() && dialog.is_none(),
     };
     let holds = reading.state == Some(state) && reading.visible && interface_holds && detail_holds;
-    holds
-        .then_some(())
-        .ok_or_else(|| format!("expected {state:?} {detail:?}; got {reading:?}, {input:?}, {dialog:?}"))
+    holds.ok_or_else(|| format!("expected {state:?} {detail:?}; got {reading:?}, {input:?}, {dialog:?}"))
 }
 
 /// The frames from one marker to the next.

@@ -251,7 +251,7 @@ fn spread(source: &str, node: &Node, indent: &str, step: &str) -> String {
         return node.text(source).into();
     }
     let lines = members.iter().map(|member| {
-        let name = node.as_object().map(|_| format!("{}: ", Value::from(member.key))).unwrap_or_default();
+        let name = node.as_object().map_or_default(|_| format!("{}: ", Value::from(member.key)));
         format!("{inner}{name}{}", spread(source, member.value, &inner, step))
     });
     let (open, close) = if node.as_object().is_some() { ('{', '}') } else { ('[', ']') };

@@ -85,8 +85,7 @@ fn parse(text: &str) -> Result<Node, Flaw> {
             Event::SequenceEnd | Event::MappingEnd => {
                 let Some(mut done) = open.pop() else { continue };
                 let last = done.children().last().map(|last| last.span.end);
-                done.span.end =
-                    if done.flow { text.len().min(span.start + 1) } else { last.unwrap_or(span.start) };
+                done.span.end = if done.flow { span.end } else { last.unwrap_or(span.start) };
                 done
             }
             Event::Scalar(value, ScalarStyle::Plain, ..)
@@ -98,15 +97,10 @@ fn parse(text: &str) -> Result<Node, Flaw> {
                 let at = after_key.unwrap_or(span.start);
                 Node { shape: Shape::Null, span: if spelled { span } else { at..at }, flow: false }
             }
-            Event::Scalar(value, style, ..) => {
+            Event::Scalar(value, ..) => {
                 let mut scalar = node(Shape::Text(value.into()));
-                let quote = if style == ScalarStyle::SingleQuoted { '\'' } else { '"' };
-                let source = text[span.clone()].trim_end();
-                // The span of a quoted scalar runs on over the comment after it.
-                let quoted =
-                    source.strip_prefix(quote).and_then(|rest| rest.find(quote)).map(|length| length + 2);
-                let single_line = quoted.filter(|_| !source.contains('\n'));
-                scalar.span.end = span.start + single_line.unwrap_or(source.len());
+                // A block scalar's span takes in the line ends after it.
+                scalar.span.end = span.start + text[span].trim_end().len();
                 scalar
             }
             Event::Alias(_) => node(Shape::Alias),
@@ -267,6 +261,10 @@ mod tests {
                 "plugins:\n  enabled:\n  - \"a\" # b\n\nc: 1\n",
                 "plugins:\n  enabled:\n  - \"a\" # b\n  - x\n\nc: 1\n",
             ),
+            ("plugins: ['it''s' ] # a\n", "plugins: ['it''s', x ] # a\n"),
+            ("plugins: [\"a\\\"b\" # c\n ]\n", "plugins: [\"a\\\"b\", x # c\n ]\n"),
+            ("plugins: [[a] # b\n ]\n", "plugins: [[a], x # b\n ]\n"),
+            ("plugins:\n- |\n  a\n\nb: 1\n", "plugins:\n- |\n  a\n- x\n\nb: 1\n"),
             ("plugins:\n- a\nb:\n  plugins: [x]\n", "plugins:\n- a\n- x\nb:\n  plugins: [x]\n"),
         ] {
             assert_eq!(add(before, KEYS, "x").as_deref(), Ok(after));

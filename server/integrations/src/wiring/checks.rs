@@ -39,7 +39,7 @@ impl Wiring for MinimumVersion {
 
 /// Reads `[v]X.Y[.Z]`, with any pre-release or build suffix.
 fn parse_version(word: &str) -> Option<Version> {
-    let word = word.strip_prefix('v').unwrap_or(word);
+    let word = word.trim_prefix('v');
     let digits = word.split(|c: char| !c.is_ascii_digit() && c != '.').next()?;
     let mut numbers = digits.split('.').map(|number| number.parse().ok());
     Some([numbers.next()??, numbers.next()??, numbers.next().flatten().unwrap_or(0)])

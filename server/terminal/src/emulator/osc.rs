@@ -57,7 +57,7 @@ pub fn perform(emulator: &mut Emulator, body: &str, terminator: &str) {
             if let Ok(text) = STANDARD_NO_PAD.decode(others.trim_end_matches('='))
                 && !text.is_empty()
             {
-                outbox.signal(Signal::Clipboard(String::from_utf8_lossy(&text).into_owned()));
+                outbox.signal(Signal::Clipboard(String::from_utf8_lossy_owned(text)));
             }
         }
         104 if rest.is_empty() => window.palette.reset_indexed(),

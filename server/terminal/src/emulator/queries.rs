@@ -83,9 +83,11 @@ pub fn answer_dcs(emulator: &mut Emulator, body: &str) {
     if let Some(names) = body.strip_prefix("+q") {
         // The name comes back in the answer, so anything but hex digits would be typed into the pane.
         for name in names.split(';').filter(|name| name.bytes().all(|byte| byte.is_ascii_hexdigit())) {
-            match CAPABILITIES.iter().find(|(known, _)| hex(known).eq_ignore_ascii_case(name)) {
+            match CAPABILITIES.iter().find(|(known, _)| hex::encode(known).eq_ignore_ascii_case(name)) {
                 Some((_, "")) => outbox.reply(format_args!("\x1bP1+r{name}\x1b\\")),
-                Some((_, value)) => outbox.reply(format_args!("\x1bP1+r{name}={}\x1b\\", hex(value))),
+                Some((_, value)) => {
+                    outbox.reply(format_args!("\x1bP1+r{name}={}\x1b\\", hex::encode_upper(value)))
+                }
                 None => outbox.reply(format_args!("\x1bP0+r{name}\x1b\\")),
             }
         }
@@ -104,8 +106,4 @@ pub fn answer_dcs(emulator: &mut Emulator, body: &str) {
         };
         outbox.reply(format_args!("\x1bP{}$r{value}\x1b\\", u8::from(!value.is_empty())));
     }
-}
-
-fn hex(text: &str) -> String {
-    text.bytes().map(|byte| format!("{byte:02X}")).collect()
 }

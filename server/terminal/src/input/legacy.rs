@@ -63,7 +63,7 @@ fn other(key: &pb::Key, code: u32, modifiers: u32, modes: &Modes) -> String {
         let mut out = Vec::new();
         let lower = pb::Key { code, modifiers: modifiers | added, ..pb::Key::default() };
         super::key::encode(&lower, &Modes::default(), &mut out);
-        return String::from_utf8_lossy(&out).into_owned();
+        return String::from_utf8_lossy_owned(out);
     }
     match KEYPAD.get(code.wrapping_sub(KITTY_KEYPAD_0) as usize) {
         Some(b'\r') if modes.has(Mode::ApplicationKeypad) => "\x1bOM".to_owned(),

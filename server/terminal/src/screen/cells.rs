@@ -4,6 +4,7 @@
 //! long clusters, so a cell's foreground is the number of its style in a table, and its background
 //! the number of the cluster that its character stands in for.
 
+use core::fmt::NumBuffer;
 use std::collections::HashMap;
 use std::hash::Hash;
 use std::num::NonZeroU16;
@@ -199,7 +200,7 @@ impl Cells {
         self.script.push(0x1b);
         for (index, param) in params.iter().enumerate() {
             self.script.push(if index == 0 { b'[' } else { b';' });
-            self.script.extend_from_slice(itoa::Buffer::new().format(*param as u16).as_bytes());
+            self.script.extend_from_slice((*param as u16).format_into(&mut NumBuffer::new()).as_bytes());
         }
         self.script.push(action);
     }

@@ -69,7 +69,7 @@ pub fn take_new_lines(screen: &mut Screen) -> String {
     let unfinished = cursor_line(screen);
     screen.show_tap(0..unfinished.start);
     screen.show_tap(unfinished.end..screen.rows());
-    screen.tap.as_mut().map(Tap::take_lines).unwrap_or_default()
+    screen.tap.as_mut().map_or_default(Tap::take_lines)
 }
 
 pub fn unfinished_line(screen: &mut Screen) -> Option<String> {

@@ -1,5 +1,6 @@
 //! The look of text, read from SGR parameters and written back as them.
 
+use core::fmt::NumBuffer;
 use std::sync::Arc;
 
 use herdr_proto::style::Color;
@@ -155,7 +156,7 @@ impl Look {
         match self.underline {
             0 => {}
             1 => out.push_str(";4"),
-            shape => out.extend([";4:", itoa::Buffer::new().format(shape)]),
+            shape => out.extend([";4:", shape.format_into(&mut NumBuffer::new())]),
         }
         write_color(self.foreground, ";38;5", ";38;2", out);
         write_color(self.background, ";48;5", ";48;2", out);

@@ -100,7 +100,7 @@ fn their_style(cell: &Cell) -> Option<pb::Style> {
     plain_as_none(pb::Style {
         foreground: color(cell.fg).into(),
         background: color(cell.bg).into(),
-        underline_color: cell.underline_color().map(color).unwrap_or_default().into(),
+        underline_color: cell.underline_color().map_or_default(color).into(),
         underline: underlines.iter().find(|(flag, _)| has(*flag)).map_or(0, |&(_, shape)| shape.into()),
         bold: has(Flags::BOLD),
         dim: has(Flags::DIM),
@@ -109,7 +109,7 @@ fn their_style(cell: &Cell) -> Option<pb::Style> {
         inverse: has(Flags::INVERSE),
         hidden: has(Flags::HIDDEN),
         strikethrough: has(Flags::STRIKEOUT),
-        link: cell.hyperlink().map(|link| link.uri().to_owned()).unwrap_or_default(),
+        link: cell.hyperlink().map_or_default(|link| link.uri().to_owned()),
     })
 }
 
