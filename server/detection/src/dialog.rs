@@ -31,10 +31,14 @@ impl Dialog {
     /// The names of the keys that move the cursor to a choice. Enter then picks it, but only send that
     /// once the screen shows the choice selected: some agents drop keys that come in one write.
     pub fn keys_to_select(&self, number: u32) -> Option<Vec<&'static str>> {
-        let from = self.choices.iter().position(|choice| choice.selected)?;
         let to = self.choices.iter().position(|choice| choice.number == number)?;
         let keys = if self.side_by_side { ["left", "right"] } else { ["up", "down"] };
-        Some(vec![keys[usize::from(to > from)]; to.abs_diff(from)])
+        match self.choices.iter().position(|choice| choice.selected) {
+            Some(from) => Some(vec![keys[usize::from(to > from)]; to.abs_diff(from)]),
+            None if self.side_by_side => None,
+            // The only menu without a cursor is a pair that has an arrow key each.
+            None => Some(vec![keys.get(to)?]),
+        }
     }
 }
 

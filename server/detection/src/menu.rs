@@ -29,7 +29,8 @@ struct Item<'a> {
 impl Menu {
     /// The menu that the text ends in, give or take key hints and a footer.
     pub fn ending(text: &str) -> Option<Self> {
-        Self::of_items(downwards(text).map(Item::new).collect())
+        let items: Vec<_> = downwards(text).map(Item::new).collect();
+        Self::awaiting_arrow(&items).or_else(|| Self::of_items(items))
     }
 
     /// The same for a numbered menu that has no cursor mark. `stands_out` is asked about the byte of
@@ -38,6 +39,21 @@ impl Menu {
         let items = downwards(text).map(Item::new);
         let marked = |item: &Item| item.number().is_some() && stands_out(item.start + item.indent);
         Self::of_items(items.map(|item| Item { has_cursor: marked(&item), ..item }).collect())
+    }
+
+    /// Two options with no cursor yet, each behind the arrow key that would put the cursor on it.
+    fn awaiting_arrow(items: &[Item]) -> Option<Self> {
+        let at = items.iter().rposition(|item| item.has_cursor || item.text.starts_with("↑ "))?;
+        let [upper, lower, below @ ..] = &items[at..] else { return None };
+        let labels = [upper.text.strip_prefix("↑ ")?, lower.text.strip_prefix("↓ ")?];
+        let mut below = below.iter().filter(|item| !item.text.is_empty());
+        let is_menu = is_key_hint(below.next()?.text) && below.count() < MAX_LINES_BELOW;
+        let choice = |(number, label): (u32, &str)| pb::DialogChoice {
+            number,
+            label: label.into(),
+            ..Default::default()
+        };
+        is_menu.then(|| Self { start: upper.start, choices: (1..).zip(labels).map(choice).collect() })
     }
 
     fn of_items(items: Vec<Item>) -> Option<Self> {

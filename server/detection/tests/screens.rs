@@ -29,11 +29,26 @@ fn a_menu_is_known_by_its_structure_in_any_words() {
 }
 
 #[test]
+fn a_pair_with_no_cursor_yet_is_entered_by_its_arrow_keys() {
+    let read = |menu: &str| {
+        let text = format!("❯ earlier\n\n Trust it?\n\n{menu}\n\n ↑/↓ to choose · esc to\n cancel\n");
+        Dialog::of_any_program(&Screen::of_text(&text)).unwrap()
+    };
+    let (mut waiting, chosen) = (read(" ↑ No, exit\n ↓ Yes"), read("   No, exit\n ❯ Yes"));
+    let moves = [1, 2, 3].map(|number| waiting.keys_to_select(number));
+    assert_eq!(moves, [Some(vec!["up"]), Some(vec!["down"]), None]);
+    waiting.choices[1].selected = true;
+    assert_eq!(waiting, chosen);
+}
+
+#[test]
 fn lists_drafts_and_answered_questions_are_no_dialogs() {
     for text in [
         "Steps:\n1. one\n2. two",
         "❯ 1. Yes\n  2. No\n\n> ",
         "Go on? [y/N] y\nDone",
+        "↑ 3 kB/s\n↓ 40 kB/s\nq to quit",
+        "↑ No\n↓ Yes\n↑/↓ to choose\n\n> ",
         "> fix the parser\n  and the tests",
         "● Done.\n  The tests pass.\n\nenter to send",
     ] {
@@ -163,7 +178,7 @@ proptest! {
     fn no_mix_of_interface_pieces_panics(pieces in prop::collection::vec(prop::sample::select(&[
         "\n", "\n", "\n", "\n", " ", "  ", "───", "❯ ", "› ", "> ", "│", "┃", "╭─╮", "╰─╯", "╹▀▀", "╻▄", "▄▄", "▀▀", "1. ",
         "2. ", "4294967295. ", "Yes", "日本", "\u{a0}", "e\u{301}", "\x1b[2m", "\x1b[m", "enter select",
-        "Allow once  Reject", "△ Permission required",
+        "Allow once  Reject", "↑ ", "↓ ", "△ Permission required",
     ][..]), 0..40)) {
         on_terminal(&pieces.concat(), |screen| {
             for kind in Catalog::default().kinds() {
