@@ -321,7 +321,10 @@ impl Monitor {
     fn take_status(&self, hub: &Hub, inner: &mut Inner, body: &str, is_flood: bool, now: Millis) {
         if !is_flood {
             inner.note_activity(now);
-            self.probe(hub, inner, inner.memory.tracker.agent().is_none(), now);
+            // A job that was last seen between its fork and its exec passed for the shell.
+            let tracker = &inner.memory.tracker;
+            let is_unplaced = tracker.agent().is_none() || !tracker.has_terminal();
+            self.probe(hub, inner, is_unplaced, now);
         }
         let label_for = |app: Option<&str>| {
             let name = app.unwrap_or(&inner.senses.job_name);

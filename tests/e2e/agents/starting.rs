@@ -64,3 +64,20 @@ async fn name_and_session_survive_ctrl_z_and_fg() {
     let agent = bench.wait("a").await.unwrap();
     assert_eq!(agent.agent_session.unwrap().value, "s1");
 }
+
+#[tokio::test]
+async fn the_first_status_counts_although_the_job_was_first_seen_as_a_copy_of_the_shell() {
+    let bench = Bench::new().await;
+    bench.session.script("fake", r"printf '\033]7501;state=blocked\033\\'; read never");
+    let pane = bench.pane("a").await;
+    // Holds the shell's child between its fork and its exec, until the pipe is closed.
+    bench.session.run(&pane, "mkfifo gate; fake() ( read go <gate; exec fake ); echo set$?").await;
+    bench.session.wait_for(&pane, "set0").await;
+    let look_meanwhile = async {
+        let _gate = tokio::fs::File::create(bench.home().join("a/gate")).await.unwrap();
+        bench.get("a").await.unwrap();
+    };
+    let (started, ()) = tokio::join!(bench.start_in(&pane, "a", &[]), look_meanwhile);
+    assert_eq!(code(started), "agent_not_ready");
+    assert_eq!(bench.get("a").await.unwrap().agent_status(), Blocked);
+}
