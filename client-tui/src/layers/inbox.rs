@@ -1,6 +1,7 @@
 //! Every agent that waits for the user, with the means to answer it from here.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::time::{Duration, Instant};
 
 use herdr_sdk::v1::{Agent, AgentStatus, AnswerAgentRequest, GetAgentReplyRequest, PromptAgentRequest};
@@ -25,6 +26,8 @@ use crate::{actions, errands, text};
 const SETTLE: Duration = Duration::from_millis(400);
 const ENTRY_ROWS: u16 = 3;
 const REPLY_TAIL_BYTES: usize = 2000;
+/// For each server. More at once would keep it from the keys that are typed meanwhile.
+const MAX_REPLIES_UNDER_WAY: usize = 8;
 
 #[derive(Default)]
 pub struct Inbox {
@@ -49,8 +52,18 @@ struct Chosen {
 
 struct Reply {
     call: Pending<String>,
-    /// Its end.
-    text: String,
+    /// Its end, once the call is over.
+    text: Option<String>,
+}
+
+impl Reply {
+    fn collect(&mut self) {
+        if let Some(answer) = self.call.take() {
+            let text = answer.as_deref().unwrap_or_default().trim();
+            self.text =
+                Some(text[text.ceil_char_boundary(text.len().saturating_sub(REPLY_TAIL_BYTES))..].into());
+        }
+    }
 }
 
 impl Inbox {
@@ -128,11 +141,19 @@ impl Inbox {
     }
 
     fn fetch_replies(&mut self, cx: &mut Context) {
+        let mut under_way = vec![0; cx.fleet.servers.len()];
+        for ((place, _), reply) in &mut self.replies {
+            reply.collect();
+            under_way[place.server] += usize::from(reply.text.is_none());
+        }
         let done =
             cx.fleet.waiting().into_iter().filter(|(_, agent)| agent.agent_status() == AgentStatus::Done);
         let done: Vec<_> = done.map(|(server, agent)| (server, agent.pane_id.clone(), agent.turn)).collect();
         for (server, target, turn) in done {
-            let reply = self.replies.entry((Place::pane(server, &target), turn)).or_insert_with(|| {
+            if under_way[server] < MAX_REPLIES_UNDER_WAY
+                && let Entry::Vacant(entry) = self.replies.entry((Place::pane(server, &target), turn))
+            {
+                under_way[server] += 1;
                 let call = cx.fetch(server, |client| async move {
                     Ok(client
                         .agents()
@@ -141,12 +162,7 @@ impl Inbox {
                         .into_inner()
                         .text)
                 });
-                Reply { call, text: String::new() }
-            });
-            if let Some(Ok(text)) = reply.call.take() {
-                let text = text.trim();
-                reply.text =
-                    text[text.ceil_char_boundary(text.len().saturating_sub(REPLY_TAIL_BYTES))..].into();
+                entry.insert(Reply { call, text: None });
             }
         }
     }
@@ -154,8 +170,10 @@ impl Inbox {
     /// The question, or the end of the reply.
     fn message<'a>(&'a self, server: usize, agent: &'a Agent) -> &'a str {
         let question = agent.dialog.as_ref().map(|dialog| &dialog.question);
-        let reply =
-            self.replies.get(&(Place::pane(server, &agent.pane_id), agent.turn)).map(|reply| &reply.text);
+        let reply = self
+            .replies
+            .get(&(Place::pane(server, &agent.pane_id), agent.turn))
+            .and_then(|reply| reply.text.as_ref());
         let reply = reply.filter(|_| agent.agent_status() == AgentStatus::Done);
         [question, reply, agent.message.as_ref()]
             .into_iter()

@@ -198,3 +198,19 @@ async fn scripts_can_notify_on_the_desktop() {
     session.cli(&["notification", "show", "Built", "--body", "a < b"]).await.success();
     file_is(&session, "notified", "--app-name=Herdr|--|Built|a &lt; b|").await;
 }
+
+#[tokio::test]
+async fn the_inbox_shows_the_replies_of_more_agents_than_it_asks_at_once() {
+    let (session, tui) = open(home_with_toy("")).await;
+    let finish = (0..10).map(async |number| {
+        let (name, pane) = (format!("a{number}"), session.shell().await);
+        session.cli(&["agent", "start", &name, "--kind", "toy", "--pane", &pane]).await.success();
+        session.cli(&["agent", "prompt", &name, &name, "--wait"]).await.success();
+    });
+    futures_util::future::join_all(finish).await;
+    tui.resize((160, 60));
+    tui.prefix("i");
+    for number in 0..10 {
+        tui.sees(&format!("reply to a{number}")).await;
+    }
+}
