@@ -77,7 +77,7 @@ impl Panes {
         let watch =
             herdr_os::exit_watch(pid).ok().filter(|watch| herdr_os::descriptors_left_after(watch) >= 16);
         let mut pane = Pane { pid, master, store, watch, exit: None };
-        if pane.watch.is_none() && herdr_os::process(pid.as_raw_pid() as u32).is_none() {
+        if pane.watch.is_none() && !herdr_os::is_running(pid.as_raw_pid() as u32) {
             pane.record_exit(&terminal_id, None);
         }
         self.kept.insert(terminal_id, pane);

@@ -15,7 +15,7 @@ pub use descriptors::{descriptors_left_after, raise_open_files, seal_inherited_d
 pub use platform::{
     adopt_orphans, cpu_time, cwd, exit_watch, open_files, receive_flags, shared_memory, unnamed_file,
 };
-pub use processes::{Process, env_var, group_members, parent, process, session_groups};
+pub use processes::{Process, env_var, group_members, is_running, parent, process, session_groups};
 
 /// The process group that a terminal's input goes to.
 pub fn foreground_group(master: impl AsFd) -> Option<u32> {

@@ -1,7 +1,7 @@
 //! Linux: `/proc`, memfd and pidfd.
 
-use std::fs;
-use std::io;
+use std::fs::{self, File};
+use std::io::{self, Read};
 use std::os::fd::OwnedFd;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -14,8 +14,10 @@ use crate::Process;
 
 /// A process's name, and the fields of its `stat` that follow it.
 fn stat(pid: u32) -> Option<(String, String)> {
-    let bytes = fs::read(format!("/proc/{pid}/stat")).ok()?;
-    let stat = String::from_utf8_lossy(&bytes);
+    // One read gives the line, or more of its start than is used. `fs::read` would take several.
+    let mut bytes = [0; 1024];
+    let length = File::open(format!("/proc/{pid}/stat")).ok()?.read(&mut bytes).ok()?;
+    let stat = String::from_utf8_lossy(&bytes[..length]);
     // The name may itself hold spaces and brackets.
     let (name, rest) = stat.split_once('(')?.1.rsplit_once(')')?;
     Some((name.to_owned(), rest.to_owned()))

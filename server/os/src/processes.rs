@@ -24,6 +24,11 @@ pub fn process(pid: u32) -> Option<Process> {
     platform::status(pid).map(with_argv)
 }
 
+/// Whether [`process`] would find it, without reading its arguments.
+pub fn is_running(pid: u32) -> bool {
+    platform::status(pid).is_some()
+}
+
 pub fn parent(pid: u32) -> Option<u32> {
     platform::status(pid).map(|process| process.parent).filter(|&parent| parent > 0)
 }

@@ -101,7 +101,7 @@ impl Senses {
         if !is_new && !thorough {
             return false;
         }
-        let alive = |pid| herdr_os::process(pid).is_some();
+        let alive = herdr_os::is_running;
         if !is_new && tracker.has_terminal() && tracker.process().is_some_and(|agent| alive(agent.pid)) {
             return false;
         }
