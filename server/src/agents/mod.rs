@@ -39,11 +39,26 @@ pub struct Shared {
     catalog: Mutex<Option<Arc<Catalog>>>,
     steps: broadcast::Sender<Arc<wait::Step>>,
     state_changes: AtomicU64,
+    turnstile: tokio::sync::Mutex<()>,
+}
+
+impl Shared {
+    /// Lets one caller through for each turn of the event loop, in order, so that keys and output are
+    /// served between the calls of a burst.
+    pub async fn admit(&self) {
+        let _turn = self.turnstile.lock().await;
+        tokio::task::yield_now().await;
+    }
 }
 
 impl Default for Shared {
     fn default() -> Self {
-        Self { catalog: Mutex::default(), steps: broadcast::Sender::new(STEPS_KEPT), state_changes: 0.into() }
+        Self {
+            catalog: Mutex::default(),
+            steps: broadcast::Sender::new(STEPS_KEPT),
+            state_changes: 0.into(),
+            turnstile: Default::default(),
+        }
     }
 }
 

@@ -37,10 +37,12 @@ impl AgentService for Services {
     }
 
     async fn start_agent(&self, request: Request<StartAgentRequest>) -> Reply<StartAgentResponse> {
+        self.hub.agents.admit().await;
         self.lasting(agents::start::start(&self.hub, request.into_inner())).await
     }
 
     async fn prompt_agent(&self, request: Request<PromptAgentRequest>) -> Reply<PromptAgentResponse> {
+        self.hub.agents.admit().await;
         let target = self.target(&request.get_ref().target)?;
         self.lasting(agents::prompt::prompt(target, request.into_inner())).await
     }
