@@ -1,8 +1,8 @@
 # The nine real agents that the ignored tests run, at the versions whose screens the rules were tested on.
 agents_dir="$HERDR_CI_CACHE/agents"
-agents_pinned="@anthropic-ai/claude-code@2.1.359 @openai/codex@0.177.4 opencode-ai@1.19.6
+agents_pinned="@anthropic-ai/claude-code@2.1.361 @openai/codex@0.182.0 opencode-ai@1.19.6
 @earendil-works/pi-coding-agent@1.12.0 @google/gemini-cli@0.72.0 @qwen-code/qwen-code@0.35.1
-@github/copilot@1.0.102 @kilocode/cli@7.7.7 @moonshot-ai/kimi-code@2.12.0"
+@github/copilot@1.0.102 @kilocode/cli@7.11.6 @moonshot-ai/kimi-code@2.12.0"
 
 if [ "$(cat "$agents_dir/installed" 2>/dev/null)" != "$agents_pinned" ]; then
     mkdir -p "$agents_dir"
