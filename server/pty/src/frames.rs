@@ -1,5 +1,6 @@
 //! Paces one viewer's frames. Each is built when the viewer asks, so a stalled one costs one diff.
 
+use std::cell::Cell;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
@@ -15,6 +16,21 @@ use crate::{Activity, Pty};
 
 /// The time between frames while output goes on.
 const INTERVAL: Duration = Duration::from_millis(16);
+/// All viewers of all panes share a budget of rows. Without one, enough viewers would leave no time to
+/// read the output that they follow.
+const TIME_FOR_A_ROW: Duration = Duration::from_micros(100);
+const MAX_INTERVAL: Duration = Duration::from_millis(250);
+
+thread_local! {
+    static BUDGET_SPENT_UNTIL: Cell<Instant> = Cell::new(Instant::now());
+}
+
+/// When the frame that follows one of so many rows is due.
+fn next_due(now: Instant, rows: usize) -> Instant {
+    let spent_until = BUDGET_SPENT_UNTIL.get().max(now) + TIME_FOR_A_ROW * rows as u32;
+    BUDGET_SPENT_UNTIL.set(spent_until.min(now + MAX_INTERVAL));
+    BUDGET_SPENT_UNTIL.get().max(now + INTERVAL)
+}
 
 pub fn follow(pty: Arc<Pty>) -> impl Stream<Item = pb::ScreenFrame> + Send {
     let mut activity = pty.activity();
@@ -27,7 +43,7 @@ pub fn follow(pty: Arc<Pty>) -> impl Stream<Item = pb::ScreenFrame> + Send {
             if let Some(frame) = frame {
                 // An echo often comes in two writes, so the frame after one is not held back either.
                 if std::mem::replace(&mut answered_input, seen.input) == seen.input {
-                    due += INTERVAL;
+                    due = next_due(due, frame.rows.len());
                 }
                 yield frame;
             }
@@ -50,4 +66,18 @@ async fn next_output(activity: &mut watch::Receiver<Activity>, seen: Activity) -
 async fn next_echo(activity: &mut watch::Receiver<Activity>, answered_input: u64) {
     let typed = activity.wait_for(|now| now.input != answered_input).await.map(|now| *now);
     next_output(activity, typed.unwrap_or_default()).await;
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn many_full_frames_are_spread_out_but_none_waits_long() {
+        let now = BUDGET_SPENT_UNTIL.get();
+        let waits: Vec<_> = (0..100).map(|_| (next_due(now, 40) - now).as_millis()).collect();
+        assert_eq!([waits[0], waits[3], waits[19], waits[99]], [16, 16, 80, 250]);
+        let later = now + MAX_INTERVAL;
+        assert_eq!(next_due(later, 40) - later, INTERVAL);
+    }
 }
