@@ -72,16 +72,24 @@ pub struct DialogShape {
     free_text: Option<Pattern>,
     #[serde(default)]
     enter_opens_text: bool,
+    needs_move: Option<Pattern>,
 }
 
 impl DialogShape {
     pub fn check(&self) -> Result<(), String> {
-        self.top.iter().chain(&self.buttons).chain(&self.free_text).try_for_each(Pattern::check)
+        [&self.top, &self.buttons, &self.free_text, &self.needs_move]
+            .into_iter()
+            .flatten()
+            .try_for_each(Pattern::check)
     }
 
     pub fn text_entry(&self, label: &str) -> Option<TextEntry> {
         let entry = if self.enter_opens_text { TextEntry::AfterEnter } else { TextEntry::InPlace };
         self.free_text.as_ref()?.matches(label).then_some(entry)
+    }
+
+    pub fn needs_move(&self, label: &str) -> bool {
+        self.needs_move.as_ref().is_some_and(|pattern| pattern.matches(label))
     }
 
     pub fn read(&self, screen: &Screen) -> Dialog {

@@ -112,6 +112,11 @@ impl Kind {
         self.manifest.dialog.as_ref()?.text_entry(label)
     }
 
+    /// Whether the choice with this label ignores Enter until the cursor has been moved onto it.
+    pub fn needs_move(&self, label: &str) -> bool {
+        self.manifest.dialog.as_ref().is_some_and(|dialog| dialog.needs_move(label))
+    }
+
     pub fn explain(&self, screen: &Screen) -> pb::Explanation {
         let view = self.view(screen);
         let result = |rule: &Rule| pb::RuleResult {

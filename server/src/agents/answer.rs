@@ -113,6 +113,16 @@ impl Answering<'_> {
         let shown_at = target.inspect(|_, agent| agent.dialog.as_ref().map(|dialog| dialog.shown_at))?;
         input.send(vec![focus_in()]).await?;
         sleep_until(Some(shown_at.unwrap_or_default() + OPENING)).await;
+        let kind = target.monitor.lock().senses.kind.clone();
+        if kind.is_some_and(|kind| kind.needs_move(&answer.label)) {
+            let neighbour = if answer.number == 1 { 2 } else { answer.number - 1 };
+            self.move_to(input, neighbour).await?;
+        }
+        self.move_to(input, answer.number).await
+    }
+
+    async fn move_to(&self, input: &InputTurn<'_>, number: u32) -> Result<()> {
+        let (target, answer) = (self.target, &self.answer);
         let (mut keys_before, mut has_moved, give_up) = (usize::MAX, false, now() + 6 * STALL);
         loop {
             let nearer = target.watch(Some(give_up.min(now() + STALL)), None, |sight| {
@@ -121,7 +131,7 @@ impl Answering<'_> {
                 else {
                     return Ok(None);
                 };
-                Ok(Some(dialog.keys_to_select(answer.number).ok_or_else(|| unreadable(target))?)
+                Ok(Some(dialog.keys_to_select(number).ok_or_else(|| unreadable(target))?)
                     .filter(|keys| keys.len() != keys_before && now() < give_up))
             });
             let keys = nearer

@@ -23,6 +23,23 @@ pub struct Job {
 
 impl Job {
     pub async fn start(agent: RealAgent) -> Self {
+        let (job, started) = Self::launch(agent).await;
+        if agent.trust_keys().is_empty() {
+            started.success();
+        } else {
+            assert_eq!(started.error_code(), "agent_not_ready");
+            job.sidebar_shows("▲").await;
+            assert!(job.dialog().await.question.to_lowercase().contains("trust"));
+            for key in agent.trust_keys() {
+                job.press(key).await;
+            }
+            job.agent("wait", &["--until", "idle", "--until", "done"]).await;
+        }
+        job
+    }
+
+    /// Goes as far as `agent start`, and gives what that said.
+    pub async fn launch(agent: RealAgent) -> (Self, Output) {
         let (mut session, model) = (Session::prepare(), MockModel::start());
         let launch = agent.configure(session.home(), &model);
         for (name, value) in launch.env {
@@ -40,18 +57,7 @@ impl Job {
 
         let options = ["--kind", &agent.kind(), "--pane", &job.pane, "--timeout", "55000", "--"];
         let started = Output::of(job.command("start", &options).args(launch.args)).await;
-        if agent.trust_keys().is_empty() {
-            started.success();
-        } else {
-            assert_eq!(started.error_code(), "agent_not_ready");
-            job.sidebar_shows("▲").await;
-            assert!(job.dialog().await.question.to_lowercase().contains("trust"));
-            for key in agent.trust_keys() {
-                job.press(key).await;
-            }
-            job.agent("wait", &["--until", "idle", "--until", "done"]).await;
-        }
-        job
+        (job, started)
     }
 
     /// `herdr agent VERB NAME ARGS…`

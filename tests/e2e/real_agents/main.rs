@@ -146,3 +146,17 @@ async fn an_approval_between_paste_and_enter_is_not_approved(job: &Job) {
     assert_eq!(job.agent("get", &[]).await["agent_status"], "blocked");
     assert!(!job.approval_mark().exists());
 }
+
+#[test]
+#[ignore = "needs the agents that .ci/run installs, and user namespaces"]
+fn claude_can_be_refused_trust() {
+    offline(async {
+        let (job, started) = Job::launch(RealAgent::Claude).await;
+        assert_eq!(started.error_code(), "agent_not_ready");
+        job.dialog().await;
+        // Claude exits, before or after the dialog is seen to close.
+        let answered = job.call("answer", &["no"]).await;
+        assert!(answered.stderr.is_empty() || answered.error_code() == "agent_not_running", "{answered:?}");
+        job.until_shown("isn't trusted").await;
+    });
+}
